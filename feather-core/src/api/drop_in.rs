@@ -1,0 +1,115 @@
+//! Reading for types that have only `Deserialize`.
+
+use serde::de::{self, DeserializeOwned, Visitor};
+
+use super::{Extracted, extracted};
+use crate::options::Options;
+use crate::read::typed::shape_of;
+use crate::read::{Read, Reader, deserialized};
+use crate::report::Error;
+use crate::shape::{
+    Field, Kind, Labels, Object, Presence, Rules, Shape, Shared, Slot, Unknown, View,
+};
+use crate::syntax::Step;
+
+/// A drop-in for `serde_json::from_str` that finds the JSON in a reply and repairs its syntax.
+///
+/// serde then reads it as strictly as ever: no key is folded and no value is coerced.
+///
+/// ```
+/// #[derive(serde::Deserialize)]
+/// struct Host {
+///     address: std::net::IpAddr,
+/// }
+///
+/// let host: Host = feather_core::from_str("Here it is: {address: '192.0.2.1',}")?;
+/// assert!(host.address.is_ipv4());
+/// # Ok::<(), feather_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// When there is no JSON, it is ambiguous, cut off or unreadable, or serde refuses it.
+pub fn from_str<T: DeserializeOwned>(reply: &str) -> Result<T, Error> {
+    extracted::value(reply, View::root(&outline::<T>()), read)
+}
+
+/// Like [`from_str`], with options, and with a report of each repair.
+///
+/// # Errors
+///
+/// As for [`from_str`].
+pub fn from_str_with<T: DeserializeOwned>(
+    reply: &str,
+    options: &Options,
+) -> Result<Extracted<T>, Error> {
+    extracted::reported(reply, View::root(&outline::<T>()), options, read)
+}
+
+fn read<T: DeserializeOwned>(reader: &mut Reader<'_>, view: View<'_>) -> Step<T> {
+    // serde does not tell which keys it knew, so the locator has to look for itself.
+    reader.saw_undeclared = true;
+    reader.saw_envelope_key =
+        matches!(view.shape.kind, Kind::Object(_)) && reader.may_be_envelope();
+    deserialized(reader)
+}
+
+/// As much of `T`'s shape as it takes to tell its answer from other JSON.
+fn outline<T: DeserializeOwned>() -> Shape {
+    let any = || Slot::new(shape_of::<serde_json::Value>, Rules::NONE);
+    match T::deserialize(Probe) {
+        Err(Asked::Struct(keys)) if !keys.is_empty() => {
+            let fields =
+                keys.iter().map(|key| Field::new(key, any(), Labels::NONE, Presence::Omittable));
+            Shape::new(Kind::Object(Object {
+                fields: fields.collect::<Shared<[Field]>>(),
+                ..Object::new(&[], Unknown::Skip)
+            }))
+        }
+        Err(Asked::List) => Vec::<serde_json::Value>::SHAPE.clone(),
+        _ => serde_json::Value::SHAPE.clone(),
+    }
+}
+
+/// A deserializer that fails at once, with what it was asked for.
+struct Probe;
+
+#[derive(Debug, thiserror::Error)]
+#[error("a probe holds no data")]
+enum Asked {
+    Struct(&'static [&'static str]),
+    List,
+    Other,
+}
+
+impl de::Error for Asked {
+    fn custom<T>(_: T) -> Self {
+        Self::Other
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Probe {
+    type Error = Asked;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Asked> {
+        Err(Asked::Other)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        keys: &'static [&'static str],
+        _: V,
+    ) -> Result<V::Value, Asked> {
+        Err(Asked::Struct(keys))
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Asked> {
+        Err(Asked::List)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct tuple tuple_struct map enum identifier ignored_any
+    }
+}

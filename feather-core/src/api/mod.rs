@@ -1,0 +1,24 @@
+//! What users call.
+
+mod builder;
+mod compile;
+mod drop_in;
+mod extracted;
+mod field;
+mod reply_stream;
+mod retry;
+mod schema;
+mod structured_output;
+mod untyped;
+
+pub use builder::SchemaBuilder;
+pub use drop_in::{from_str, from_str_with};
+pub use extracted::Extracted;
+pub use field::Field;
+pub use reply_stream::ReplyStream;
+pub use retry::{Answered, Failure, Message, Reply, Retry, RetryError, Role};
+pub use schema::Schema;
+pub use structured_output::StructuredOutput;
+#[cfg(feature = "regex")]
+pub use untyped::capture_fields;
+pub use untyped::{choose, key_values, repair, repair_with};

@@ -1,0 +1,80 @@
+use super::{Extracted, ReplyStream, Schema, extracted};
+use crate::options::Options;
+use crate::prompt::PromptOptions;
+use crate::read::Read;
+use crate::report::Error;
+use crate::shape::{Ruled, View};
+
+/// A type that a model can be asked for, and that can be read from its reply.
+///
+/// [Derive it](macro@crate::StructuredOutput) on a struct or an enum. It is also implemented for
+/// numbers, `bool`, `char`, `String`, `Option`, `Box`, `Vec`, arrays, tuples, sets, maps and
+/// `serde_json::Value`.
+///
+/// ```
+/// use feather_core::StructuredOutput;
+///
+/// assert_eq!(Vec::<String>::extract("Two herbs:\n- mint\n- sage")?, ["mint", "sage"]);
+/// assert_eq!(f64::extract("The total is $1,234.50.")?, 1234.5);
+/// assert!(bool::extract("Yes, it covers refunds.")?);
+/// # Ok::<(), feather_core::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "Feather can't read `{Self}`",
+    note = "put `#[derive(StructuredOutput)]` on it, or read it with `feather_core::from_str`"
+)]
+pub trait StructuredOutput: Read + Sized + 'static {
+    /// The text that tells a model what to answer. Put it after the source document.
+    fn dump_prompt() -> String {
+        Self::dump_prompt_with(&PromptOptions::new())
+    }
+
+    /// Like [`dump_prompt`](Self::dump_prompt), in another style or locale.
+    fn dump_prompt_with(options: &PromptOptions) -> String {
+        Schema::described::<Self>().dump_prompt_with(options)
+    }
+
+    /// Finds the answer in a reply, repairs it where it has one sensible reading, and validates it.
+    ///
+    /// # Errors
+    ///
+    /// When there is no answer, more than one, or one that is cut off, unreadable or invalid.
+    #[inline]
+    fn extract(reply: &str) -> Result<Self, Error> {
+        extracted::value(reply, View::root(Self::SHAPE), |reader, _| {
+            Self::read(reader, Ruled::NONE)
+        })
+    }
+
+    /// Like [`extract`](Self::extract), with options, and with a report of each repair.
+    ///
+    /// # Errors
+    ///
+    /// As for [`extract`](Self::extract).
+    fn extract_with(reply: &str, options: &Options) -> Result<Extracted<Self>, Error> {
+        extracted::reported(reply, View::root(Self::SHAPE), options, |reader, _| {
+            Self::read(reader, Ruled::NONE)
+        })
+    }
+
+    /// Reads a reply while it arrives.
+    fn stream() -> ReplyStream<Self> {
+        Self::stream_with(&Options::new())
+    }
+
+    /// Like [`stream`](Self::stream), with options.
+    fn stream_with(options: &Options) -> ReplyStream<Self> {
+        ReplyStream::new(Schema::of::<Self>(), options, |_, reply, options| {
+            Self::extract_with(reply, options)
+        })
+    }
+
+    /// A prompt that asks a model to mend a refused reply, and that needs no source document.
+    /// See [`Schema::repair_prompt`].
+    fn repair_prompt(reply: &str, error: &Error) -> String {
+        Schema::described::<Self>().repair_prompt(reply, error)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Read> StructuredOutput for T {}

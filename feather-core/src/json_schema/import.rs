@@ -1,0 +1,450 @@
+//! Reads a JSON Schema as a shape.
+//!
+//! The shape only guides prompts, repair and coercion, so it may accept more than the schema does,
+//! but never less. A keyword that it does not model is told to the model, and left to the check.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::check;
+use crate::report::SchemaError;
+use crate::shape::{
+    About, Allowed, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence,
+    Preset,
+};
+use crate::shape::{
+    Root, Rules, Shape, Slot, Tagging, UNION_NESTING, Union, Unknown, Variant, View,
+};
+
+type Keywords = Map<String, Value>;
+
+const MAX_DEPTH: usize = 128;
+/// How many alternatives may stand at one place, through unions and references.
+const MAX_FORMS: usize = 4096;
+
+const ANNOTATIONS: [&str; 10] = [
+    "title",
+    "description",
+    "default",
+    "examples",
+    "definitions",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+    "discriminator",
+    "id",
+];
+
+/// The guide, and what `Strict` reads, which needs none.
+pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
+    if depth(document, 0) > MAX_DEPTH {
+        return Err(SchemaError::new(format!(
+            "the schema is nested more than {MAX_DEPTH} levels deep"
+        )));
+    }
+    let mut importer = Importer {
+        document,
+        targets: Vec::new(),
+        known: HashMap::new(),
+        has_inner_ids: has_inner_ids(document),
+    };
+    let mut slot = importer.slot(document);
+    let mut defs = Vec::new();
+    while let Some((name, target)) = importer.targets.get(defs.len()).cloned() {
+        defs.push(definition(importer.slot(target), &name, target));
+    }
+    if let Some(index) = importer.known.get("") {
+        slot = bare_slot(Child::Defined(*index));
+    }
+    let mut budget = MAX_FORMS * (defs.len() + 1).min(64);
+    if !defs.iter().all(|def| {
+        has_bounded_forms(View { defs: &defs, ..View::root(def) }, 2 * UNION_NESTING, &mut budget)
+    }) {
+        return Err(SchemaError::new(
+            "a reference leads back to itself with no object or array between, or through too many unions",
+        ));
+    }
+    let document = Arc::new(document.clone());
+    let check = check::compile(&document)?;
+    let checked = |slot: Slot| {
+        let mut rules = Rules::clone(&slot.rules);
+        rules.checks = [check.clone()].into_iter().collect();
+        Slot::owned(slot.shape, rules)
+    };
+    Ok((Root { slot: checked(slot), defs, document: Some(document) }, checked(any())))
+}
+
+fn depth(value: &Value, above: usize) -> usize {
+    let deepest = |children: &mut dyn Iterator<Item = &Value>| {
+        children.map(|child| depth(child, above + 1)).max()
+    };
+    match value {
+        Value::Array(items) if above <= MAX_DEPTH => deepest(&mut items.iter()),
+        Value::Object(members) if above <= MAX_DEPTH => deepest(&mut members.values()),
+        _ => None,
+    }
+    .unwrap_or(above)
+}
+
+/// An inner `$id` changes what `#` means below it.
+fn has_inner_ids(schema: &Value) -> bool {
+    let is_or_has = |inner: &Value| {
+        inner["$id"].as_str().is_some_and(|id| !id.starts_with('#')) || has_inner_ids(inner)
+    };
+    schema.as_object().is_some_and(|members| members.values().any(is_or_has))
+        || schema.as_array().is_some_and(|items| items.iter().any(is_or_has))
+}
+
+fn has_bounded_forms(view: View<'_>, levels: usize, budget: &mut usize) -> bool {
+    let (Some(levels), Some(left)) = (levels.checked_sub(1), budget.checked_sub(1)) else {
+        return false;
+    };
+    *budget = left;
+    match &view.shape.kind {
+        Kind::Union(union) => union
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.body)
+            .all(|body| has_bounded_forms(view.slot(body), levels, budget)),
+        _ => view.inner().is_none_or(|inner| has_bounded_forms(inner, levels, budget)),
+    }
+}
+
+fn definition(slot: Slot, name: &str, schema: &Value) -> Shape {
+    let about = About {
+        name: name.into(),
+        description: schema["description"].as_str().unwrap_or_default().into(),
+        ..About::NONE.clone()
+    };
+    let kind = match &slot.shape {
+        Child::Owned(shape) if is_bare(&slot) => shape.kind.clone(),
+        _ => Kind::Newtype(slot),
+    };
+    Shape { kind, about: about.into() }
+}
+
+fn bare_slot(shape: impl Into<Child>) -> Slot {
+    Slot { shape: shape.into(), rules: crate::shape::Shared::Static(Rules::NONE) }
+}
+
+fn is_bare(slot: &Slot) -> bool {
+    matches!(slot.rules, crate::shape::Shared::Static(_))
+}
+
+fn any() -> Slot {
+    bare_slot(Kind::Any)
+}
+
+/// A slot as the element of a list or the value of a map, which have no rules of their own.
+fn child(slot: Slot) -> Child {
+    if is_bare(&slot) { slot.shape } else { Kind::Newtype(slot).into() }
+}
+
+/// Any one of `forms`, or `null` if that is among them.
+fn union(mut forms: Vec<Slot>) -> Slot {
+    let is_null = |form: &Slot| matches!(&form.shape, Child::Owned(shape) if matches!(shape.kind, Kind::Null));
+    let has_null = forms.iter().any(is_null);
+    forms.retain(|form| !is_null(form));
+    let slot = match forms.len() {
+        0 => return bare_slot(if has_null { Kind::Null } else { Kind::Any }),
+        1 => forms.remove(0),
+        _ => bare_slot(Kind::Union(Union::owned(
+            Tagging::External,
+            forms.into_iter().map(Variant::untagged),
+        ))),
+    };
+    if has_null { Slot { shape: Kind::Optional(slot.shape).into(), ..slot } } else { slot }
+}
+
+struct Importer<'s> {
+    document: &'s Value,
+    /// What each reference leads to, with a name for it.
+    targets: Vec<(String, &'s Value)>,
+    known: HashMap<String, usize>,
+    has_inner_ids: bool,
+}
+
+/// One schema's keywords, of which those that get modelled are struck off.
+struct Unread<'s> {
+    schema: &'s Keywords,
+    read: Vec<&'static str>,
+}
+
+impl<'s> Unread<'s> {
+    fn take<T>(
+        &mut self,
+        keyword: &'static str,
+        read: impl FnOnce(&'s Value) -> Option<T>,
+    ) -> Option<T> {
+        read(self.schema.get(keyword)?).inspect(|_| self.read.push(keyword))
+    }
+
+    fn count(&mut self, min: &'static str, max: &'static str) -> Option<(usize, usize)> {
+        let [min, max] = [min, max]
+            .map(|keyword| self.take(keyword, |value| usize::try_from(value.as_u64()?).ok()));
+        min.or(max).map(|_| (min.unwrap_or(0), max.unwrap_or(usize::MAX)))
+    }
+}
+
+impl<'s> Importer<'s> {
+    fn slot(&mut self, schema: &'s Value) -> Slot {
+        let Value::Object(schema) = schema else { return any() };
+        let mut unread = Unread { schema, read: Vec::new() };
+        let slot = self.modelled(&mut unread);
+        let is_left = |keyword: &str| {
+            !unread.read.contains(&keyword)
+                && !ANNOTATIONS.contains(&keyword)
+                && !keyword.starts_with('$')
+                && !keyword.starts_with("x-")
+        };
+        let left: Vec<_> = schema
+            .iter()
+            .filter(|(keyword, _)| is_left(keyword))
+            .map(|(keyword, value)| (keyword.clone(), value.clone()))
+            .collect();
+        if left.is_empty() {
+            return slot;
+        }
+        let mut rules = Rules::clone(&slot.rules);
+        rules.keywords = rules.keywords.iter().cloned().chain(left).collect();
+        Slot::owned(slot.shape, rules)
+    }
+
+    fn modelled(&mut self, unread: &mut Unread<'s>) -> Slot {
+        let schema = unread.schema;
+        let has_structure = schema.contains_key("properties") || schema.contains_key("items");
+        if let Some(slot) = unread.take("$ref", |reference| {
+            self.reference(reference.as_str()?).filter(|_| !has_structure)
+        }) {
+            return slot;
+        }
+        let constants = unread.take("const", |value| constants(std::slice::from_ref(value)));
+        if let Some(slot) =
+            constants.or_else(|| unread.take("enum", |values| self::constants(values.as_array()?)))
+        {
+            unread.read.push("type");
+            return slot;
+        }
+        for keyword in ["anyOf", "oneOf", "allOf"].into_iter().filter(|_| !has_structure) {
+            let forms = |forms: &'s Value| {
+                forms.as_array().filter(|forms| keyword != "allOf" || forms.len() == 1)
+            };
+            if let Some(forms) = unread.take(keyword, forms) {
+                unread.read.push("type");
+                return union(forms.iter().map(|form| self.slot(form)).collect());
+            }
+        }
+        let names = unread.take("type", |names| match names {
+            Value::Array(names) => names.iter().map(Value::as_str).collect(),
+            name => Some(vec![name.as_str()?]),
+        });
+        match names {
+            Some(names) => {
+                union(names.into_iter().map(|name| self.of_type(name, unread)).collect())
+            }
+            None if schema.contains_key("properties") => self.object(unread, true),
+            None => self.intersection(unread).unwrap_or_else(any),
+        }
+    }
+
+    fn resolve(&self, reference: &str) -> Option<&'s Value> {
+        self.document.pointer(reference.strip_prefix('#').filter(|_| !self.has_inner_ids)?)
+    }
+
+    fn reference(&mut self, reference: &str) -> Option<Slot> {
+        let target = self.resolve(reference)?;
+        let index = *self.known.entry(reference[1..].to_owned()).or_insert(self.targets.len());
+        if index == self.targets.len() {
+            let name = reference
+                .rsplit_once('/')
+                .map(|(_, name)| name)
+                .or(target["title"].as_str())
+                .filter(|name| !name.is_empty());
+            self.targets.push((name.unwrap_or("Item").to_owned(), target));
+        }
+        Some(bare_slot(Child::Defined(index)))
+    }
+
+    fn of_type(&mut self, name: &str, unread: &mut Unread<'s>) -> Slot {
+        match name {
+            "null" => bare_slot(Kind::Null),
+            "boolean" => bare_slot(Kind::Bool),
+            "integer" => Slot::owned(
+                Kind::Integer { min: i64::MIN.into(), max: u64::MAX.into() }.into(),
+                bounds(unread),
+            ),
+            "number" => Slot::owned(Kind::Float(Precision::AsWritten).into(), bounds(unread)),
+            "string" => {
+                let rules = match unread.count("minLength", "maxLength") {
+                    None => Rules::new().allow_empty(),
+                    Some((0, max)) => Rules::new().allow_empty().length(0, max),
+                    Some((min, max)) => Rules::new().length(min, max),
+                };
+                Slot::owned(Kind::Text.into(), rules)
+            }
+            "array" => self.list(unread),
+            "object"
+                if unread.schema.contains_key("allOf")
+                    && !unread.schema.contains_key("properties") =>
+            {
+                self.intersection(unread).unwrap_or_else(|| self.object(unread, false))
+            }
+            "object" => self.object(unread, false),
+            _ => any(),
+        }
+    }
+
+    fn list(&mut self, unread: &mut Unread<'s>) -> Slot {
+        let count = unread.count("minItems", "maxItems");
+        let is_whole = |prefix: &&Vec<Value>| count == Some((prefix.len(), prefix.len()));
+        if let Some(prefix) = ["prefixItems", "items"]
+            .into_iter()
+            .find_map(|keyword| unread.take(keyword, |prefix| prefix.as_array().filter(is_whole)))
+        {
+            return bare_slot(Kind::Tuple(
+                prefix.iter().map(|element| self.slot(element)).collect(),
+            ));
+        }
+        let has_prefix = unread.schema.contains_key("prefixItems");
+        let element = unread
+            .take("items", |items| (items.is_object() && !has_prefix).then(|| self.slot(items)));
+        let list = Kind::List(List {
+            element: child(element.unwrap_or_else(any)),
+            len: None,
+            unique: false,
+        });
+        count.map_or_else(
+            || bare_slot(list.clone()),
+            |(min, max)| Slot::owned(list.clone().into(), Rules::new().items(min, max)),
+        )
+    }
+
+    fn object(&mut self, unread: &mut Unread<'s>, or_any_other: bool) -> Slot {
+        let has_patterns = unread.schema.contains_key("patternProperties");
+        let others =
+            unread.take("additionalProperties", |others| Some(others).filter(|_| !has_patterns));
+        let fields = self.fields(unread);
+        let unknown = match others {
+            Some(Value::Bool(false)) => Unknown::Deny,
+            _ => Unknown::Keep(others.map_or_else(any, |others| self.slot(others))),
+        };
+        bare_slot(match unknown {
+            Unknown::Keep(values) if fields.is_empty() && !or_any_other => {
+                Kind::Map { key: Kind::Text.into(), value: child(values) }
+            }
+            unknown => Kind::Object(Object { or_any_other, ..Object::owned(fields, unknown) }),
+        })
+    }
+
+    /// An `allOf` of objects, as one object with all their fields. The check has the last word.
+    fn intersection(&mut self, unread: &mut Unread<'s>) -> Option<Slot> {
+        let parts = unread.schema.get("allOf")?.as_array()?.iter().map(|part| {
+            let target =
+                part["$ref"].as_str().map_or(Some(part), |reference| self.resolve(reference))?;
+            // A part that holds an `allOf` may lead back here.
+            Some(target.as_object()?).filter(|part| {
+                part.contains_key("properties") && !target.to_string().contains("\"allOf\"")
+            })
+        });
+        let mut fields: Vec<Field> = Vec::new();
+        for schema in parts.collect::<Option<Vec<_>>>()? {
+            for field in self.fields(&mut Unread { schema, read: Vec::new() }) {
+                if fields.iter().all(|known| *known.key != *field.key) {
+                    fields.push(field);
+                }
+            }
+        }
+        unread.read.push("allOf");
+        Some(bare_slot(Kind::Object(Object {
+            or_any_other: true,
+            ..Object::owned(fields, Unknown::Keep(any()))
+        })))
+    }
+
+    fn fields(&mut self, unread: &mut Unread<'s>) -> Vec<Field> {
+        let properties = unread.take("properties", Value::as_object);
+        let required = unread
+            .take("required", Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
+        let is_required: std::collections::HashSet<&str> = required.clone().collect();
+        let undescribed = required
+            .filter(|key| properties.is_none_or(|properties| !properties.contains_key(*key)));
+        let described =
+            properties.into_iter().flatten().map(|(key, schema)| (key.as_str(), schema));
+        let all = described.chain(undescribed.map(|key| (key, &Value::Null)));
+        all.map(|(key, schema)| self.field(key, schema, is_required.contains(key))).collect()
+    }
+
+    fn field(&mut self, key: &str, schema: &'s Value, is_required: bool) -> Field {
+        let text = |keyword: &str| schema[keyword].as_str().unwrap_or_default();
+        let given =
+            |value: Option<&Value>| value.map(|value| Preset::Given(Arc::new(value.clone())));
+        let labels = Labels {
+            // pydantic makes a title of every key, which says nothing new.
+            label: Some(text("title"))
+                .filter(|title| !crate::shape::folds_equal(title, key))
+                .unwrap_or_default()
+                .into(),
+            description: text("description").into(),
+            example: given(schema["examples"].get(0)),
+            default: given(schema.get("default")),
+            ..Labels::NONE.clone()
+        };
+        let slot = self.slot(schema);
+        let takes_null = self.admits_null(schema, UNION_NESTING);
+        let presence = if is_required { Presence::Required } else { Presence::Omittable };
+        Field { takes_null, verbatim: true, ..Field::owned(key, slot, labels, presence) }
+    }
+
+    /// Whether the schema names `null` as a value. Definitions are not ready to be asked yet.
+    fn admits_null(&self, schema: &Value, levels: usize) -> bool {
+        let listed = |keyword: &str| schema[keyword].as_array().into_iter().flatten();
+        let target = schema["$ref"].as_str().and_then(|reference| self.resolve(reference));
+        let inner_levels = if target.is_some() { levels / 2 } else { levels };
+        schema["type"] == "null"
+            || schema.get("const") == Some(&Value::Null)
+            || listed("type").any(|name| name == "null")
+            || listed("enum").any(Value::is_null)
+            || levels > 0
+                && listed("anyOf")
+                    .chain(listed("oneOf"))
+                    .chain(target)
+                    .any(|inner| self.admits_null(inner, inner_levels))
+    }
+}
+
+fn bounds(unread: &mut Unread<'_>) -> Rules {
+    let mut edge = |inclusive, exclusive| {
+        // In draft 4, the exclusive keyword is a flag beside the other. The check sees to that.
+        [(exclusive, false), (inclusive, true)].into_iter().find_map(|(keyword, is_inclusive)| {
+            unread.take(keyword, |limit| {
+                Some((Limit::Number(Number::from_json(limit.as_number()?)), is_inclusive))
+            })
+        })
+    };
+    let (lower, upper) = (edge("minimum", "exclusiveMinimum"), edge("maximum", "exclusiveMaximum"));
+    Rules::between(lower, upper)
+}
+
+/// The slot for an `enum` of scalars.
+fn constants(values: &[Value]) -> Option<Slot> {
+    let of_kind = |kind: Kind, read: &dyn Fn(&Value) -> Option<Allowed>| {
+        let allowed: Vec<Allowed> = values.iter().filter_map(read).collect();
+        (!allowed.is_empty()).then(|| Slot::owned(kind.into(), Rules::new().allowed_owned(allowed)))
+    };
+    let forms = [
+        of_kind(Kind::Text, &|value| Some(Allowed::Text(value.as_str()?.into()))),
+        of_kind(Kind::Float(Precision::AsWritten), &|value| {
+            Some(Allowed::Limit(Limit::Number(Number::from_json(value.as_number()?))))
+        }),
+        of_kind(Kind::Bool, &|value| value.as_bool().map(Allowed::Bool)),
+        values.contains(&Value::Null).then(|| bare_slot(Kind::Null)),
+    ];
+    let are_scalars =
+        !values.is_empty() && values.iter().all(|value| !value.is_array() && !value.is_object());
+    are_scalars.then(|| union(forms.into_iter().flatten().collect()))
+}

@@ -1,0 +1,15 @@
+//! A shape as JSON Schema, and the reverse.
+
+#[cfg(feature = "json-schema")]
+mod check;
+mod dialect;
+mod export;
+#[cfg(feature = "json-schema")]
+mod import;
+mod keywords;
+mod limits;
+
+pub use dialect::Provider;
+pub use export::{for_provider, standard};
+#[cfg(feature = "json-schema")]
+pub use import::import;

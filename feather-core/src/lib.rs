@@ -1,0 +1,93 @@
+//! Turns a language model's reply into a validated, typed value, or says what to fix.
+//!
+//! ```
+//! use feather_core::StructuredOutput;
+//!
+//! #[derive(Debug, StructuredOutput)]
+//! struct Order {
+//!     /// Use the formal company name.
+//!     name: String,
+//!     #[feather(gt = 0)]
+//!     quantity: u32,
+//! }
+//!
+//! // Send this after your document, through any client.
+//! let prompt = Order::dump_prompt();
+//!
+//! let order = Order::extract("Sure!\n```json\n{name: 'Acme Corp', quantity: '1,200',}\n```")?;
+//! assert_eq!(order.quantity, 1200);
+//!
+//! // This may have been 30, so it is refused. Send the retry prompt back to the model.
+//! let error = Order::extract(r#"{"name": "Acme Corp", "quantity": 3"#).unwrap_err();
+//! assert!(error.retry_prompt().contains("ends before the answer is complete"));
+//! # Ok::<(), feather_core::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | read a reply into your type | [`StructuredOutput`], and [its derive](macro@StructuredOutput) |
+//! | see what was repaired, or change the mode | [`StructuredOutput::extract_with`], [`Options`] |
+//! | describe a type at run time | [`Schema`] |
+//! | show a value while it arrives | [`ReplyStream`] |
+//! | ask again until the answer is valid | [`Retry`] |
+//! | read a type that only has `Deserialize` | [`from_str`] |
+//! | read with no type | [`repair`], [`choose`], [`key_values`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `json-schema-export` | `Schema::to_json_schema`, the providers' forms, and `PromptStyle::JsonSchema`. Turns on serde_json's `preserve_order` |
+//! | `json-schema` | that, and `Schema::from_json_schema` |
+//! | `regex` | the `pattern` rule, and `capture_fields` |
+//! | `jiff`, `chrono`, `rust_decimal`, `uuid`, `url`, `indexmap` | those crates' types as fields |
+//! | `full` | all of these |
+
+#![warn(missing_docs)]
+
+mod api;
+#[cfg(feature = "json-schema-export")]
+mod json_schema;
+mod locate;
+mod options;
+mod prompt;
+#[allow(missing_docs, reason = "public only for derived code")]
+mod read;
+mod report;
+#[allow(missing_docs, reason = "public only for derived code")]
+mod shape;
+mod stream;
+#[allow(missing_docs, reason = "public only for derived code")]
+mod syntax;
+
+pub use api::*;
+#[doc = include_str!("attributes.md")]
+pub use feather_derive::StructuredOutput;
+#[cfg(feature = "json-schema-export")]
+pub use json_schema::Provider;
+pub use options::{Mode, Options};
+pub use prompt::{PromptOptions, PromptStyle};
+#[cfg(feature = "regex")]
+pub use regex;
+pub use report::{
+    Edge, Error, ErrorKind, Expected, Issue, IssueCode, Locale, Path, Place, Repair, RepairKind,
+    SchemaError, Segment, ValueType,
+};
+pub use serde_json::{self, Value};
+pub use shape::Presence;
+
+/// What derived code uses. Nothing here is public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use core::option::Option::{None, Some};
+    pub use core::result::Result::Ok;
+
+    pub use serde::de::DeserializeOwned;
+
+    pub use crate::read::typed::{Custom, blank, filled, place, shape_of};
+    pub use crate::read::types::markers::*;
+    pub use crate::read::{Read, Reader, deserialized, through_serde};
+    pub use crate::report::Locale;
+    pub use crate::shape::*;
+    pub use crate::syntax::Step;
+}

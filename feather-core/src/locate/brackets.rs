@@ -1,0 +1,66 @@
+//! Tells brackets that may be JSON from those of prose: `{name}`, `[1]`, `- [ ]`, a link.
+
+use super::context::{self, Lead};
+use crate::syntax::Within;
+use crate::syntax::lookahead::{self, Punct};
+use crate::syntax::quotes::Quote;
+
+/// What follows the opener that `text` starts with.
+pub fn inside(text: &str) -> &str {
+    lookahead::skip_gap(&text[lookahead::punct(text).map_or(0, |(_, len)| len)..])
+}
+
+pub fn looks_like_object(text: &str) -> bool {
+    let mut first = inside(text);
+    if lookahead::opener(first) == Some(Within::Object) {
+        first = inside(first);
+    }
+    let first = lookahead::after(first, Punct::Comma).map_or(first, lookahead::skip_gap);
+    let is_cut_in_key =
+        lookahead::unquoted_key_len(first) == Some(first.len()) && !first.contains(' ');
+    first.is_empty()
+        || is_cut_in_key
+        || first.starts_with(['#', '/'])
+        || lookahead::closer(first) == Some(Within::Object)
+        || Quote::opening(first).is_some()
+        || lookahead::key(first).is_some()
+}
+
+/// Whether the list that `text` starts with begins with a string or an object.
+pub fn holds_json(text: &str) -> bool {
+    const LEVELS: usize = 4;
+    let mut first = inside(text);
+    for _ in 0..LEVELS {
+        match lookahead::opener(first) {
+            Some(Within::List) if !first.starts_with("[ ##") => first = inside(first),
+            Some(Within::Object) => return looks_like_object(first),
+            _ => return Quote::opening(first).is_some(),
+        }
+    }
+    true
+}
+
+/// Whether the brackets at `at` are plainly an index, a checkbox, a link, a label or a token.
+pub fn is_list_noise(text: &str, at: usize) -> bool {
+    let rest = &text[at..];
+    if context::lead(text, at) == Lead::Attached && !lookahead::opens_line(text, at) {
+        return lookahead::opener(inside(rest)) != Some(Within::Object);
+    }
+    if holds_json(rest) {
+        return false;
+    }
+    let near = &rest[..crate::report::quote::boundary(rest, 200)];
+    let Some((content, after)) = lookahead::first_line(near).split_once(']') else { return false };
+    let content = content.trim_start_matches(['[', '［']);
+    let is_value = content.trim().is_empty()
+        || content.contains([',', '、', '，'])
+        || serde_json::from_str::<serde_json::Value>(content).is_ok();
+    !is_value || after.starts_with('(') || content == " " && !after.trim().is_empty()
+}
+
+/// `[1]`, which is a citation unless the reply leaves no doubt.
+pub fn is_citation(list: &str) -> bool {
+    let content =
+        list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or_default();
+    (1..=3).contains(&content.len()) && content.bytes().all(|byte| byte.is_ascii_digit())
+}

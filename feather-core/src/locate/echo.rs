@@ -1,0 +1,70 @@
+//! Recognises the format of the prompt, given back with nothing filled in.
+
+use crate::shape::{Kind, View};
+use crate::syntax::unquoted::is_placeholder;
+use crate::syntax::{lookahead, scan};
+
+const SCHEMA_KEYWORDS: &str = "type title description default enum const format pattern required \
+    items properties additionalProperties anyOf oneOf allOf minimum maximum exclusiveMinimum \
+    exclusiveMaximum minLength maxLength minItems maxItems uniqueItems examples definitions strict";
+
+pub fn is_schema_keyword(key: &str) -> bool {
+    key.starts_with('$') || SCHEMA_KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == key)
+}
+
+/// Whether the first value after `start` begins like a quoted placeholder.
+#[inline(always)]
+pub fn may_be(bytes: &[u8], start: usize) -> bool {
+    let colon = scan::find(bytes, start, |block| scan::equal(block, b':'));
+    let value = bytes.get(colon + 1..).unwrap_or_default();
+    let ([b' ', b'"', word @ ..] | [b'"', word @ ..]) = value else { return false };
+    matches!(
+        word.first_chunk::<3>(),
+        Some(
+            [b'<', ..]
+                | b"str"
+                | b"int"
+                | b"flo"
+                | b"num"
+                | b"boo"
+                | b"arr"
+                | b"obj"
+                | b"any"
+                | b"dec"
+        )
+    )
+}
+
+/// Whether every value in `text` is a placeholder. It need not be valid JSON, so this goes by
+/// keys and colons. With `or_schema`, JSON Schema's keywords count as placeholders too.
+pub fn holds_only_placeholders(text: &str, view: View<'_>, or_schema: bool) -> bool {
+    let (mut rest, mut depth, mut seen) = (text, 0, false);
+    while let Some(at) = rest.find(['{', '}', '[', ',', '\n']) {
+        depth += i64::from(rest.as_bytes()[at] == b'{') - i64::from(rest.as_bytes()[at] == b'}');
+        rest = lookahead::skip_gap(&rest[at + 1..]);
+        let Some((key, after)) = lookahead::key(rest) else { continue };
+        let after = after.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+        let len = after.find([',', '\n', '}', ']', '{', '/']).unwrap_or(after.len());
+        let value = after[..len].trim();
+        let is_keyword = or_schema && is_schema_keyword(key) && (depth > 1 || !view.declares(key));
+        if is_placeholder(value.trim_matches(['"', '\''])) || is_choice_of_values(value) {
+            seen = true;
+        } else if !value.is_empty() && !is_keyword && !is_tag(view, key) {
+            return false;
+        }
+        rest = &after[len..];
+    }
+    seen
+}
+
+/// `"a" or "b"`.
+fn is_choice_of_values(value: &str) -> bool {
+    value.split_once(" or ").or(value.split_once(" | ")).is_some_and(|(first, _)| {
+        first.len() > 1 && first.starts_with('"') && first.trim_end().ends_with('"')
+    })
+}
+
+/// A variant's tag is the one value that a prompt spells out.
+fn is_tag(view: View<'_>, key: &str) -> bool {
+    view.any_form(&mut |view| matches!(&view.shape.kind, Kind::Union(union) if union.is_tag(key)))
+}

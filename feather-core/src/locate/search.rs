@@ -1,0 +1,245 @@
+//! Goes through a whole reply, and settles on one attempt or none.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::attempt::{Attempt, Reading};
+use super::candidate::{Examiner, Finding};
+use super::reasoning::{self, Landmark};
+use super::{ReadTarget, Request, context, plain, wrapper};
+use crate::options::Mode;
+use crate::report::{Cause, ErrorKind, RepairKind};
+use crate::shape::{Kind, sample};
+use crate::syntax::{Cursor, Within, lookahead};
+
+struct Search<'a, 'e, 'r> {
+    examiner: Examiner<'a, 'e, 'r>,
+    best: Option<Best>,
+    /// Where an attempt that differs from the best one starts.
+    rival: Option<usize>,
+    /// What the noise so far says about why there is no answer.
+    hint: Option<Cause>,
+    /// The value of the prompt's example, once it is needed.
+    example: Option<Option<Value>>,
+}
+
+struct Best {
+    attempt: Attempt,
+    /// The examiner's count of readings when this one was made.
+    reading: usize,
+    /// Its value by shape, once that is needed.
+    value: Option<Option<Value>>,
+    /// In `Salvage`, the elements of a list in pieces, if it is one.
+    pieces: HashSet<Value>,
+}
+
+pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>, first: Option<Reading>) -> Attempt {
+    let mut examiner = Examiner::new(request, read, first);
+    if let Some(attempt) = plain::lone_scalar(&mut examiner) {
+        return attempt;
+    }
+    let mut search = Search { examiner, best: None, rival: None, hint: None, example: None };
+    match search.scan() {
+        Ok(()) => search.conclude(),
+        Err((cause, at)) => Attempt::failed(cause, at..at),
+    }
+}
+
+impl Search<'_, '_, '_> {
+    fn salvages(&self) -> bool {
+        self.examiner.request.options.mode == Mode::Salvage
+    }
+
+    fn scan(&mut self) -> Result<(), (Cause, usize)> {
+        let Request { reply, options, .. } = *self.examiner.request;
+        let mut at = 0;
+        while self.examiner.work <= Cursor::work_limit(reply) {
+            at = match reasoning::next_landmark(reply, at, options) {
+                Landmark::Opener(start) => self.consider(start).max(start + 1),
+                Landmark::ReasoningStarts(start, marks) => {
+                    match reasoning::block_end(reply, start, marks) {
+                        Some(end) => end,
+                        None => return self.end_in_reasoning(start),
+                    }
+                }
+                Landmark::LoneClose(end) => {
+                    (self.best, self.rival, self.hint) = (None, None, None);
+                    end
+                }
+                Landmark::End => return Ok(()),
+            };
+        }
+        Err((Cause::TooTangled, at))
+    }
+
+    fn end_in_reasoning(&mut self, start: usize) -> Result<(), (Cause, usize)> {
+        let salvages = self.salvages();
+        let best =
+            self.best.as_mut().filter(|_| salvages).ok_or((Cause::CutOffInReasoning, start))?;
+        best.attempt.note(RepairKind::CutOff, start);
+        Ok(())
+    }
+
+    /// Looks at the brackets at `start`, and says where to go on.
+    fn consider(&mut self, start: usize) -> usize {
+        let Request { reply, view, .. } = *self.examiner.request;
+        let is_text = matches!(view.bare().shape.kind, Kind::Text) && view.takes_free_text();
+        if is_text && !wrapper::is_providers(reply, start) {
+            return start;
+        }
+        let quoted = reply[..start].ends_with('"')
+            && reply[start..].bytes().take(16).find(|byte| !b"{[ ".contains(byte)) == Some(b'\\');
+        let encoded =
+            (quoted && !view.takes_free_text()).then(|| self.examiner.encoded(reply, start - 1));
+        let mut attempt =
+            match encoded.flatten().unwrap_or_else(|| self.examiner.examine(reply, start)) {
+                Finding::Attempt(attempt) => attempt,
+                Finding::Noise(end, hint) => {
+                    self.hint = hint.or(self.hint);
+                    return end;
+                }
+            };
+        let (span, keyed) = (attempt.span.clone(), self.examiner.keyed());
+        let end = context::surplus_end(reply, span.end);
+        if attempt.notes.fault().is_none() {
+            // With a closer to spare, an unknown key may belong to an object that closed early.
+            let closed_early = end > span.end && attempt.skipped_keys
+                || context::has_leftovers(reply, span.start, end, keyed);
+            if closed_early && !attempt.weak {
+                attempt = Attempt::failed(Cause::Leftover, end..end);
+            } else if context::is_member_of_lost_object(reply, span.start, view) {
+                attempt = Attempt::failed(Cause::Leftover, span.clone());
+            } else if end > span.end {
+                attempt.note(RepairKind::SurplusCloser, end - 1);
+            }
+        }
+        attempt.mentioned = context::is_mentioned(reply, span.start, span.end);
+        self.weigh(attempt);
+        end
+    }
+
+    fn weigh(&mut self, attempt: Attempt) {
+        let mut new =
+            Best { attempt, reading: self.examiner.readings, value: None, pieces: HashSet::new() };
+        let Some(mut old) = self.best.take() else { return self.best = Some(new) };
+        let is_limit = matches!(new.attempt.notes.fault(), Some((cause, _)) if cause.kind() == ErrorKind::Limit);
+        self.best = Some(if self.are_equal(&mut old, &mut new) {
+            old.attempt.mentioned &= new.attempt.mentioned;
+            old.attempt.weak &= new.attempt.weak;
+            old
+        } else {
+            match (self.gives_way(&mut old), self.gives_way(&mut new)) {
+                (false, true) => old,
+                (true, false) => new,
+                _ if is_limit => new,
+                _ if self.salvages() => self.salvage(old, new),
+                _ => {
+                    self.rival.get_or_insert(new.attempt.span.start);
+                    old
+                }
+            }
+        });
+    }
+
+    fn are_equal(&mut self, old: &mut Best, new: &mut Best) -> bool {
+        let reply = self.examiner.request.reply;
+        !old.attempt.span.is_empty()
+            && reply[old.attempt.span.clone()] == reply[new.attempt.span.clone()]
+            || self.rival.is_none()
+                && self.value(old).is_some()
+                && self.value(new).is_some()
+                && old.value == new.value
+    }
+
+    /// A weak attempt, or an echo of the prompt's example.
+    fn gives_way(&mut self, best: &mut Best) -> bool {
+        let request = self.examiner.request;
+        best.attempt.weak
+            || self.rival.is_none() && self.value(best).is_some() && {
+                let example = self.example.get_or_insert_with(|| {
+                    let json = sample::of(request.view)?.to_string();
+                    request.reader(&json, 0).value(request.view).ok()
+                });
+                best.value.as_ref() == Some(example)
+            }
+    }
+
+    /// The target's type may lack `PartialEq`, so attempts are compared by shape.
+    fn value<'b>(&mut self, best: &'b mut Best) -> &'b mut Option<Value> {
+        let (request, attempt) = (self.examiner.request, &best.attempt);
+        best.value.get_or_insert_with(|| {
+            attempt.step.ok()?;
+            let mut reader =
+                request.reader(attempt.text.as_deref().unwrap_or(request.reply), attempt.start);
+            let value = reader.value(request.view).ok();
+            self.examiner.work += reader.work;
+            value
+        })
+    }
+
+    /// Joins two pieces of a list, or else keeps the later attempt.
+    fn salvage(&mut self, mut old: Best, mut new: Best) -> Best {
+        const CORRECTIONS: [&str; 10] = [
+            "correct", "wait", "sorry", "actually", "instead", "revis", "wrong", "mistake", "訂正",
+            "修正",
+        ];
+        let Request { reply, view, .. } = *self.examiner.request;
+        let between = reply
+            .get(old.attempt.span.end..new.attempt.span.start)
+            .unwrap_or_default()
+            .to_lowercase();
+        let may_join =
+            view.list_element().is_some() && !CORRECTIONS.iter().any(|word| between.contains(word));
+        let (at, is_run) = (
+            new.attempt.span.start,
+            lookahead::opener(&reply[new.attempt.span.clone()]) == Some(Within::Object),
+        );
+        if may_join
+            && self.value(&mut old).is_some()
+            && self.value(&mut new).is_some()
+            && let (Some(Some(Value::Array(all))), Some(Some(Value::Array(more)))) =
+                (&mut old.value, &mut new.value)
+        {
+            if old.pieces.is_empty() {
+                old.pieces.extend(all.iter().cloned());
+            }
+            if is_run || !more.iter().any(|item| old.pieces.contains(item)) {
+                old.pieces.extend(more.iter().cloned());
+                all.append(more);
+                old.attempt.notes.absorb(new.attempt.notes, None);
+                old.attempt.note(RepairKind::JoinedPieces, at);
+                (old.attempt.span.end, old.attempt.mentioned) = (new.attempt.span.end, false);
+                return old;
+            }
+        }
+        new.attempt.note(RepairKind::DroppedAttempts, old.attempt.span.start);
+        new
+    }
+
+    fn conclude(mut self) -> Attempt {
+        let reply = self.examiner.request.reply;
+        let Some(Best { attempt, reading, value, pieces }) = self.best.take() else {
+            return plain::answer(&mut self.examiner, self.hint);
+        };
+        if let Some(rival) = self.rival {
+            return Attempt::failed(Cause::SeveralAnswers, rival..rival);
+        } else if attempt.mentioned {
+            return Attempt::failed(Cause::OnlyMentioned, attempt.span);
+        }
+        if let (Some(Some(joined)), false) = (value, pieces.is_empty()) {
+            let json = crate::syntax::escapes::to_json(&joined);
+            let whole = Attempt::from(self.examiner.read_at(&json, 0))
+                .standing_for(attempt.span.clone(), json);
+            return if whole.step.is_ok() { attempt } else { whole };
+        }
+        if attempt.step.is_ok() && reading != self.examiner.readings {
+            let again =
+                self.examiner.read_at(attempt.text.as_deref().unwrap_or(reply), attempt.start);
+            if again.step.is_err() {
+                return again.into();
+            }
+        }
+        attempt
+    }
+}

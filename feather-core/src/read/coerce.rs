@@ -1,0 +1,181 @@
+//! What text means as a number, a bool or a choice.
+
+use std::borrow::Cow;
+
+use crate::shape::{self, Match, Misread, Named, Number};
+use crate::syntax::number;
+
+/// Currencies that are written before the amount, with `,` for thousands and `.` for decimals.
+const POINT_CURRENCIES: [char; 8] = ['$', '£', '¥', '￥', '＄', '₹', '₩', '₱'];
+const OTHER_CURRENCIES: [char; 6] = ['€', '₽', '₺', '₫', '円', '元'];
+
+/// What a lone separator before exactly three digits can be.
+#[derive(Clone, Copy)]
+struct Convention {
+    comma_groups: bool,
+    point_is_decimal: bool,
+}
+
+/// Text such as `"1,234"` as an integer.
+pub fn integer(text: &str) -> Result<Number, Misread> {
+    let convention = Convention { comma_groups: true, point_is_decimal: false };
+    integer_from_json(&json_number(&to_ascii(text), convention)?)
+}
+
+/// Text such as `"1.234,56 €"` in JSON's syntax, with every digit kept.
+pub fn decimal(text: &str) -> Result<String, Misread> {
+    let text = to_ascii(text);
+    let (sign, amount) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let is_currency = |c| POINT_CURRENCIES.contains(&c) || OTHER_CURRENCIES.contains(&c);
+    let bare = amount.strip_prefix(is_currency).or(amount.strip_suffix(is_currency));
+    let uses_point = amount.starts_with(POINT_CURRENCIES) || amount.ends_with(['円', '元']);
+    let convention =
+        Convention { comma_groups: uses_point, point_is_decimal: uses_point || bare.is_none() };
+    json_number(&[sign, bare.unwrap_or(amount).trim()].concat(), convention)
+}
+
+/// Full-width digits and signs, and every kind of space, in their ASCII forms.
+pub fn to_ascii(text: &str) -> Cow<'_, str> {
+    let text = text.trim();
+    if text.is_ascii() {
+        return text.into();
+    }
+    let ascii = |c: char| match c {
+        '０'..='９' | '＋' | '，' | '－' | '．' | '／' | '：' => {
+            char::from((u32::from(c) - 0xfee0) as u8)
+        }
+        '−' => '-',
+        '’' => '\'',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
+    text.chars().map(ascii).collect()
+}
+
+fn json_number(text: &str, convention: Convention) -> Result<String, Misread> {
+    let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let (whole, fraction) = match digits.rfind(['.', ',']) {
+        Some(at) if is_decimal_mark(digits, at, convention)? => {
+            (&digits[..at], Some(&digits[at + 1..]))
+        }
+        _ => (digits, None),
+    };
+    let whole = ungrouped(whole).ok_or(Misread::WrongType)?;
+    let significant = whole.trim_start_matches('0');
+    let whole = if significant.starts_with(|c: char| c.is_ascii_digit()) || whole.is_empty() {
+        significant
+    } else {
+        whole.get((whole.len() - significant.len()).saturating_sub(1)..).unwrap_or_default()
+    };
+    let point = if fraction.is_some() { "." } else { "" };
+    number::from_loose(&[sign, whole, point, fraction.unwrap_or_default()].concat())
+        .ok_or(Misread::WrongType)
+}
+
+/// Whether the last `.` or `,`, at `at`, starts the fraction and is not one between groups.
+fn is_decimal_mark(digits: &str, at: usize, convention: Convention) -> Result<bool, Misread> {
+    let (before, mark, after) = (&digits[..at], digits.as_bytes()[at], &digits[at + 1..]);
+    let all_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let may_group = after.len() == 3 && (1..=3).contains(&before.len()) && !before.starts_with('0');
+    if before.contains(char::from(mark)) {
+        Ok(false)
+    } else if !(may_group && all_digits(before) && all_digits(after)) {
+        let is_whole = mark == b'.' || !before.is_empty() && !after.is_empty();
+        is_whole.then_some(true).ok_or(Misread::WrongType)
+    } else if mark == b',' && convention.comma_groups {
+        Ok(false)
+    } else if mark == b'.' && convention.point_is_decimal {
+        Ok(true)
+    } else {
+        Err(Misread::TwoReadings)
+    }
+}
+
+/// The digits without their separators, if those are all alike and part thousands or lakhs.
+fn ungrouped(whole: &str) -> Option<Cow<'_, str>> {
+    let Some(separator) = whole.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'' | '_')) else {
+        return Some(whole.into());
+    };
+    let groups: Vec<&str> = whole.split(separator).collect();
+    let [first, middle @ .., last] = groups.as_slice() else { return None };
+    let each_has = |len| middle.iter().all(|group| group.len() == len);
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && last.len() == 3
+        && (each_has(3) || each_has(2) && separator == ',' && first.len() <= 2)
+        && groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
+    is_grouped.then(|| groups.concat().into())
+}
+
+/// A JSON number with its exponent applied, such as `0.012` for `1.2e-2`.
+pub fn without_exponent(json: &str) -> Result<Cow<'_, str>, Misread> {
+    let Some((mantissa, exponent)) = json.split_once(['e', 'E']) else { return Ok(json.into()) };
+    let exponent = exponent.parse::<isize>().ok().filter(|exponent| exponent.unsigned_abs() <= 400);
+    let (sign, mantissa) = mantissa.split_at(usize::from(mantissa.starts_with('-')));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let point = whole.len() as isize + exponent.ok_or(Misread::OutOfRange)?;
+    let zeros = |count: isize| "0".repeat(count.max(0) as usize);
+    let len = (whole.len() + fraction.len()) as isize;
+    let digits = [&zeros(1 - point), whole, fraction, &zeros(point - len)].concat();
+    let (whole, fraction) = digits.split_at(point.max(1) as usize);
+    Ok([sign, whole, if fraction.is_empty() { "" } else { "." }, fraction].concat().into())
+}
+
+/// A JSON number as an integer, by its digits and never through a float.
+pub fn integer_from_json(json: &str) -> Result<Number, Misread> {
+    let plain = without_exponent(json)?;
+    let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+    if fraction.bytes().any(|digit| digit != b'0') {
+        return Err(Misread::WrongType);
+    }
+    let signed = whole.parse().map(Number::Signed);
+    signed.or_else(|_| whole.parse().map(Number::Unsigned)).map_err(|_| Misread::OutOfRange)
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    let is_among =
+        |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    [(["true", "yes", "1"], true), (["false", "no", "0"], false)]
+        .into_iter()
+        .find_map(|(words, value)| is_among(words).then_some(value))
+}
+
+/// `"null"`, `"none"` or `"n/a"`.
+pub fn is_word_for_null(text: &str) -> bool {
+    ["null", "none", "n/a"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+}
+
+/// `text`, and then the same with one more layer of quotes, emphasis or full stop taken off.
+pub fn undecorated(text: &str) -> impl Iterator<Item = &str> {
+    const PAIRS: [(char, char); 8] = [
+        ('*', '*'),
+        ('_', '_'),
+        ('`', '`'),
+        ('"', '"'),
+        ('\'', '\''),
+        ('“', '”'),
+        ('‘', '’'),
+        ('「', '」'),
+    ];
+    let peel = |text: &&'_ str| -> Option<(usize, usize)> {
+        let inner =
+            PAIRS.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
+        let stopless = text.strip_suffix(['.', '。']).filter(|rest| !rest.ends_with('.'));
+        match inner {
+            Some(inner) => Some((text.chars().next()?.len_utf8(), inner.len())),
+            None => Some((0, stopless?.len())),
+        }
+    };
+    std::iter::successors(Some(text.trim()), move |text| {
+        peel(text).map(|(at, len)| text[at..at + len].trim())
+    })
+    .take(8)
+}
+
+/// The one of `options` that `text` names.
+pub fn choice<T: Named>(options: &[T], text: &str) -> Option<Match> {
+    shape::find(options, text).or_else(|| {
+        let found = undecorated(text).find_map(|text| shape::find(options, text))?;
+        Some(Match::Loose(found.index()))
+    })
+}

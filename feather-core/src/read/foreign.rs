@@ -1,0 +1,40 @@
+//! Types that bring their own reader: `Deserialize`, or a conversion from another type.
+
+use std::fmt::Display;
+
+use super::Reader;
+use crate::report::{Issue, quote};
+use crate::syntax::Step;
+
+pub type JsonDeserializer<'de> = serde_json::Deserializer<serde_json::de::StrRead<'de>>;
+
+/// Repairs the value that is here, and hands it to serde_json.
+pub fn through_serde<T>(
+    reader: &mut Reader<'_>,
+    deserialize: impl FnOnce(&mut JsonDeserializer<'_>) -> serde_json::Result<T>,
+) -> Step<T> {
+    let at = reader.pos;
+    let json = reader.json_text()?;
+    deserialize(&mut serde_json::Deserializer::from_str(&json)).or_else(|error| {
+        // The line and column are those of the repaired text, not of the reply.
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        reader.converted(at, Err(message))
+    })
+}
+
+pub fn deserialized<T: serde::de::DeserializeOwned>(reader: &mut Reader<'_>) -> Step<T> {
+    through_serde(reader, |json| T::deserialize(json))
+}
+
+impl Reader<'_> {
+    /// The result of converting the value that was read from `at`.
+    pub fn converted<T>(&mut self, at: usize, result: Result<T, impl Display>) -> Step<T> {
+        let source = &self.text[at..self.pos];
+        result.or_else(|error| {
+            self.issue(at, || {
+                Issue::new("", error.to_string()).with_received(quote::source(source))
+            })
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! A shape's value from the cursor: keys, presence, coercion, unions.
+//!
+//! Derived code and run-time schemas call the same functions. They differ only in where they
+//! put what is read.
+
+mod any;
+pub mod coerce;
+mod dynamic;
+mod foreign;
+mod host;
+mod json_text;
+mod list;
+mod map;
+mod missing;
+mod object;
+mod reader;
+mod repeats;
+mod scalar;
+pub mod survey;
+mod tagged;
+pub mod typed;
+pub mod types;
+mod unknown;
+mod untagged;
+mod validate;
+
+pub use foreign::{deserialized, through_serde};
+pub use reader::Reader;
+pub use typed::Read;
+pub use unknown::ENVELOPE_KEYS;

@@ -1,0 +1,188 @@
+use std::collections::{HashMap, HashSet};
+use std::ops::{Deref, DerefMut};
+
+use super::host::Host;
+use super::untagged::Verdict;
+use crate::options::Options;
+use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
+use crate::shape::{Identity, Ruled, Shape, View};
+use crate::syntax::{Cursor, Step, Stop, Token};
+
+/// A cursor, and the state that reading by type adds to it.
+pub struct Reader<'a> {
+    pub(crate) cursor: Cursor<'a>,
+    pub(super) defs: &'a [Shape],
+    /// No coercion or key folding.
+    pub(super) exact: bool,
+    /// A trial: stop at the first issue, and don't describe it.
+    pub(super) quiet: bool,
+    /// Some object had a key that it does not declare.
+    pub(crate) saw_undeclared: bool,
+    /// One of those keys was among `ENVELOPE_KEYS`.
+    pub(crate) saw_envelope_key: bool,
+    /// An unknown name was taken for an enum's `other` variant.
+    pub(crate) fell_back: bool,
+    /// How many unknown keys were dropped.
+    pub(crate) skipped: u32,
+    pub(super) host: Option<Host<'a>>,
+    pub(super) rare: Option<Box<Rare<'a>>>,
+    /// How many untagged unions are open at one position, and that position.
+    pub(super) unions: (usize, usize),
+    /// One past the position of the element that is standing for its whole list.
+    pub(super) lone_at: usize,
+}
+
+/// State that most replies never need.
+#[derive(Default)]
+pub(super) struct Rare<'a> {
+    /// Hosts of the same object, outside the innermost one.
+    pub outer_hosts: Vec<Host<'a>>,
+    pub verdicts: HashMap<(Identity, usize, bool), Verdict>,
+    /// Whether to keep every decision, for a second reading that has no validators.
+    pub recording: bool,
+    pub dropped_elements: HashSet<usize>,
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(crate) fn new(cursor: Cursor<'a>, defs: &'a [Shape]) -> Self {
+        Self {
+            exact: cursor.is_strict(),
+            cursor,
+            defs,
+            quiet: false,
+            saw_undeclared: false,
+            saw_envelope_key: false,
+            fell_back: false,
+            skipped: 0,
+            host: None,
+            rare: None,
+            unions: (0, 0),
+            lone_at: 0,
+        }
+    }
+
+    pub(crate) fn at(text: &'a str, pos: usize, options: &'a Options, defs: &'a [Shape]) -> Self {
+        Self::new(Cursor::new(text, pos, options, false), defs)
+    }
+
+    /// Where the next value starts.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.pos
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self, shape: &'a Shape, ruled: Ruled<'a>) -> View<'a> {
+        View { shape, ruled, defs: self.defs }
+    }
+
+    pub(super) fn rare(&mut self) -> &mut Rare<'a> {
+        self.rare.get_or_insert_default()
+    }
+
+    /// Reads `text` as if it stood at `at`: the content of a string, say.
+    pub(super) fn read_part<'p, T>(
+        &mut self,
+        text: &'p str,
+        at: usize,
+        read: impl FnOnce(&mut Reader<'p>) -> Step<T>,
+    ) -> Step<T>
+    where
+        'a: 'p,
+    {
+        let mut part = Reader::at(text, 0, self.options, self.defs);
+        (part.depth, part.notes) = (self.depth, self.notes.fresh());
+        (part.exact, part.quiet) = (self.exact, self.quiet);
+        let mut step = read(&mut part);
+        if step.is_ok() && !part.rest().trim().is_empty() {
+            step = part.unexpected(crate::report::Cause::Leftover);
+        }
+        self.skipped += part.skipped;
+        self.work += part.work + text.len();
+        self.notes.absorb(part.cursor.notes, Some(at));
+        step
+    }
+
+    /// Notes a coercion, if one is allowed.
+    pub(super) fn coerces(&mut self, at: usize) -> bool {
+        if !self.exact {
+            self.repaired(RepairKind::Coerced, at);
+        }
+        !self.exact
+    }
+
+    #[cold]
+    pub(super) fn issue<T>(&mut self, at: usize, build: impl FnOnce() -> Issue) -> Step<T> {
+        if !self.quiet {
+            self.notes.issue(at, build);
+        }
+        Err(Stop::Invalid)
+    }
+
+    /// Refuses the scalar that was read from `at`.
+    #[cold]
+    pub(super) fn refuse<T>(
+        &mut self,
+        at: usize,
+        token: &Token<'_>,
+        code: IssueCode,
+        expected: impl FnOnce() -> Expected,
+    ) -> Step<T> {
+        self.issue(at, || {
+            let received = if token.is_text() { quote::text } else { quote::source };
+            Issue::of(code, expected(), Some(received(token.text())))
+        })
+    }
+
+    /// Passes over the value that is here, and refuses it.
+    #[cold]
+    pub(super) fn refuse_value<T>(
+        &mut self,
+        code: IssueCode,
+        expected: impl FnOnce() -> Expected,
+    ) -> Step<T> {
+        if self.quiet {
+            return Err(Stop::Invalid);
+        }
+        let at = self.pos;
+        if !self.at_container() {
+            let token = self.token(crate::syntax::escapes::Use::Name)?;
+            return self.refuse(at, &token, code, expected);
+        }
+        self.skip_value()?;
+        let source = &self.text[at..self.pos];
+        self.issue(at, || Issue::of(code, expected(), Some(quote::source(source))))
+    }
+
+    #[cold]
+    pub(super) fn wrong_type<T>(&mut self, view: View<'a>) -> Step<T> {
+        self.refuse_value(IssueCode::WrongType, || view.expected())
+    }
+
+    /// Folds one item's result into its container's. An error means: stop reading the container.
+    #[inline]
+    pub(super) fn tally(&self, status: &mut Step, step: Step) -> Step {
+        match step {
+            Err(Stop::Invalid) if !self.quiet => *status = step,
+            _ => step?,
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Deref for Reader<'a> {
+    type Target = Cursor<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Cursor<'a> {
+        &self.cursor
+    }
+}
+
+impl DerefMut for Reader<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.cursor
+    }
+}

@@ -1,0 +1,248 @@
+//! Numbers, bools and text, with their coercions and rules.
+
+use std::borrow::Cow;
+
+use super::{Reader, coerce};
+use crate::report::{Edge, Expected, IssueCode, ValueType};
+use crate::shape::{Format, Kind, Limit, Misread, Named, Number, Precision, Rules, View};
+use crate::syntax::escapes::Use;
+use crate::syntax::{Step, Token, number};
+
+impl<'a> Reader<'a> {
+    /// A well-formed integer that passes its rules and `fits`. Leaves anything else alone.
+    #[inline(always)]
+    pub(super) fn plain_integer<T>(
+        &mut self,
+        rules: &Rules,
+        fits: impl FnOnce(i64) -> Option<T>,
+    ) -> Option<T> {
+        let (number, end) = self.short_number()?;
+        let value = fits(number.to_i64().filter(|value| rules.surely_admits_integer(*value))?)?;
+        self.pos = end;
+        Some(value)
+    }
+
+    /// A well-formed float that passes its rules. Leaves anything else alone.
+    #[inline(always)]
+    pub(super) fn plain_float<T>(
+        &mut self,
+        rules: &Rules,
+        exact: impl FnOnce(number::Short) -> Option<T>,
+    ) -> Option<T>
+    where
+        T: Copy + Into<f64> + std::str::FromStr,
+    {
+        let (value, end) =
+            match self.short_number().and_then(|(number, end)| Some((exact(number)?, end))) {
+                Some(short) => short,
+                None => self
+                    .long_number()
+                    .and_then(|text| Some((text.parse().ok()?, self.pos + text.len())))?,
+            };
+        rules.surely_admits_float(value.into()).then(|| {
+            self.pos = end;
+            value
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn plain_bool(&mut self, rules: &Rules) -> Option<bool> {
+        let value = self.peek() == b't';
+        (rules.allowed.is_empty() && (self.literal(b"true") || self.literal(b"false")))
+            .then_some(value)
+    }
+
+    /// The scalar that is here, and where it starts.
+    pub(super) fn scalar(&mut self, view: View<'a>, using: Use) -> Step<(Token<'a>, usize)> {
+        let at = self.pos;
+        if self.at_container() { self.wrong_type(view) } else { Ok((self.token(using)?, at)) }
+    }
+
+    /// An integer or a float, as the shape says.
+    #[inline(never)]
+    pub(super) fn number(&mut self, view: View<'a>) -> Step<Number> {
+        let (token, at) = self.scalar(view, Use::Name)?;
+        let read = match view.shape.kind {
+            Kind::Float(precision) => float(&token, precision),
+            Kind::Integer { min, max } => integer(&token).and_then(|(value, coerced)| {
+                let in_type = value.compare(Number::Signed(min)).is_some_and(|order| order.is_ge())
+                    && value.compare(Number::Unsigned(max)).is_some_and(|order| order.is_le());
+                in_type.then_some((value, coerced)).ok_or(Misread::OutOfRange)
+            }),
+            _ => Err(Misread::WrongType),
+        };
+        let value = self.accept(view, &token, at, read)?;
+        match view.ruled.rules.broken_by_number(value) {
+            Some(code) => self.refuse(at, &token, code, || view.expected()),
+            None => Ok(value),
+        }
+    }
+
+    /// Notes the coercion that a value took, or the reason that there is no value.
+    fn accept<T>(
+        &mut self,
+        view: View<'a>,
+        token: &Token<'_>,
+        at: usize,
+        read: Result<(T, bool), Misread>,
+    ) -> Step<T> {
+        let code = match read {
+            Ok((value, coerced)) if !coerced || self.coerces(at) => return Ok(value),
+            Err(Misread::OutOfRange) => {
+                return self.refuse(at, token, IssueCode::OutOfRange, || full_range(view));
+            }
+            Err(Misread::TwoReadings) => IssueCode::TwoReadings,
+            _ => IssueCode::WrongType,
+        };
+        self.refuse(at, token, code, || view.expected())
+    }
+
+    #[inline(never)]
+    pub(super) fn boolean(&mut self, view: View<'a>) -> Step<bool> {
+        let (token, at) = self.scalar(view, Use::Name)?;
+        let read = match token {
+            Token::Bool(value, _) => Ok((value, false)),
+            _ => coerce::boolean(token.text()).map(|value| (value, true)).ok_or(Misread::WrongType),
+        };
+        match self.accept(view, &token, at, read)? {
+            value if view.ruled.rules.admits_bool(value) => Ok(value),
+            _ => self.refuse(at, &token, IssueCode::NotAllowed, || view.expected()),
+        }
+    }
+
+    pub(super) fn null(&mut self, view: View<'a>) -> Step {
+        match self.scalar(view, Use::Name)? {
+            (Token::Null(_), _) => Ok(()),
+            (token, at) => self.refuse(at, &token, IssueCode::WrongType, || view.expected()),
+        }
+    }
+
+    /// Well-formed text that passes its rules. Leaves anything else alone.
+    #[inline(always)]
+    pub(super) fn plain_text(&mut self, rules: &Rules) -> Option<String> {
+        let start = self.pos;
+        match self.plain_string() {
+            Some(text) if rules.admits_text(text) => return Some(text.to_owned()),
+            Some(_) => {}
+            None => {
+                if let Some(text) = self.escaped_string().filter(|text| rules.admits_text(text)) {
+                    return Some(text);
+                }
+            }
+        }
+        self.pos = start;
+        None
+    }
+
+    #[inline(never)]
+    pub(super) fn text(&mut self, view: View<'a>) -> Step<String> {
+        let (rules, at) = (view.ruled.rules, self.pos);
+        if self.at_container() {
+            return self.wrong_type(view);
+        }
+        let token =
+            self.irregular_token(if rules.allowed.is_empty() { Use::Text } else { Use::Name })?;
+        let chosen = coerce::choice(&rules.allowed, token.text());
+        let chosen = chosen.and_then(|found| rules.allowed[found.index()].name());
+        let coerced = !token.is_text() || chosen.is_some_and(|name| name != token.text());
+        let is_null = matches!(token, Token::Null(_)) && chosen.is_none();
+        let code = match rules.broken_by_text(chosen.unwrap_or(token.text())) {
+            _ if is_null => IssueCode::WrongType,
+            Some(code) => code,
+            None if coerced && !self.coerces(at) => {
+                if token.is_text() {
+                    IssueCode::NotAllowed
+                } else {
+                    IssueCode::WrongType
+                }
+            }
+            None => {
+                return Ok(match (chosen, token) {
+                    (None, Token::Text(text)) => text.into_owned(),
+                    (chosen, token) => chosen.unwrap_or(token.text()).to_owned(),
+                });
+            }
+        };
+        self.refuse(at, &token, code, || match (code, &rules.pattern) {
+            (IssueCode::Length, _) => rules.length.of_characters(),
+            (IssueCode::Pattern, Some(pattern)) => Expected::Pattern(pattern.source().to_owned()),
+            _ => view.expected(),
+        })
+    }
+
+    /// A date, a decimal or the like. `parse` also says whether it took a coercion.
+    pub(super) fn formatted<T>(
+        &mut self,
+        view: View<'a>,
+        parse: impl FnOnce(&str) -> Result<(T, bool), Misread>,
+        compare: impl Fn(&T, &Limit) -> Option<std::cmp::Ordering>,
+    ) -> Step<T> {
+        let (token, at) = self.scalar(view, Use::Text)?;
+        let value = self.accept(view, &token, at, parse(token.text()))?;
+        match view.ruled.rules.broken_by(|limit| compare(&value, limit)) {
+            Some(code) => self.refuse(at, &token, code, || view.expected()),
+            None => Ok(value),
+        }
+    }
+
+    pub(super) fn formatted_text(&mut self, view: View<'a>, format: &Format) -> Step<String> {
+        self.formatted(view, format.normalize, |text, limit| (format.compare)(text, &limit.text()))
+    }
+}
+
+/// A number token in JSON's syntax.
+pub(super) fn json_syntax<'t>(token: &Token<'t>) -> Option<Cow<'t, str>> {
+    match token {
+        Token::Number(json) => Some(Cow::Borrowed(json)),
+        Token::LooseNumber(text) => number::from_loose(text).map(Cow::Owned),
+        _ => None,
+    }
+}
+
+/// The integer, and whether it took a coercion.
+fn integer(token: &Token<'_>) -> Result<(Number, bool), Misread> {
+    match json_syntax(token) {
+        Some(json) if !json.contains(['.', 'e', 'E']) => {
+            Ok((coerce::integer_from_json(&json)?, false))
+        }
+        // Bare or quoted, `2.000` may be two thousand. `2.500` is no integer as a bare number.
+        Some(json) => {
+            coerce::integer_from_json(&json).and(coerce::integer(&json)).map(|value| (value, true))
+        }
+        None => Ok((coerce::integer(token.text())?, true)),
+    }
+}
+
+fn float(token: &Token<'_>, precision: Precision) -> Result<(Number, bool), Misread> {
+    let (json, coerced) = match json_syntax(token) {
+        Some(json) => (json, false),
+        None => (coerce::decimal(token.text())?.into(), true),
+    };
+    let value = match precision {
+        Precision::Single => json.parse().map(Number::Single).ok(),
+        Precision::Double => json.parse().map(Number::Double).ok(),
+        Precision::AsWritten => super::any::number(&json, false).as_ref().map(Number::from_json),
+    };
+    Ok((value.filter(|value| value.to_f64().is_finite()).ok_or(Misread::OutOfRange)?, coerced))
+}
+
+/// The field's bounds, or else its type's.
+fn full_range(view: View<'_>) -> Expected {
+    let Kind::Integer { min, max } = view.shape.kind else { return view.expected() };
+    match (view.expected(), range_of(min, max)) {
+        (Expected::Range { of, lower, upper }, Expected::Range { lower: min, upper: max, .. }) => {
+            Expected::Range { of, lower: lower.or(min), upper: upper.or(max) }
+        }
+        (Expected::Type(_), of_type) => of_type,
+        (allowed, _) => allowed,
+    }
+}
+
+pub(super) fn range_of(min: i128, max: u128) -> Expected {
+    let edge = |value: String| Some(Edge { value, inclusive: true });
+    Expected::Range {
+        of: ValueType::Integer,
+        lower: edge(min.to_string()),
+        upper: edge(max.to_string()),
+    }
+}

@@ -1,0 +1,89 @@
+//! A look at an object's members, without reading their values.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Reader;
+use crate::report::Cause;
+use crate::syntax::{Cursor, Keys, Step, Stop, Within};
+
+#[derive(Clone)]
+pub struct Member<'a> {
+    pub key: Cow<'a, str>,
+    /// Where the key is.
+    pub at: usize,
+    pub value: Range<usize>,
+}
+
+pub struct Survey<'a> {
+    /// The last one may be broken.
+    pub members: Vec<Member<'a>>,
+    pub end: usize,
+    pub fault: Option<(Cause, usize)>,
+}
+
+impl<'a> Cursor<'a> {
+    /// Calls `visit` with each key and its position, from the start of its value. `visit` passes
+    /// over the value and gives `true`, or gives `false` to stop there.
+    #[inline]
+    pub(crate) fn each_member(
+        &mut self,
+        keys: Option<&'a dyn Keys>,
+        mut visit: impl FnMut(&mut Self, Cow<'a, str>, usize) -> Step<bool>,
+    ) -> Step {
+        let mut frame = self.open_object(keys)?;
+        while self.next_item(&mut frame)? {
+            let (at, len) = (self.pos, self.notes.len());
+            let member =
+                self.key().and_then(|key| self.seek_value().and_then(|()| visit(self, key, at)));
+            match member {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(Stop::Fatal) => return self.salvage_cut(frame, len),
+                Err(stop) => return Err(stop),
+            }
+        }
+        Ok(())
+    }
+
+    /// The members of the object that is here, if one is.
+    pub(crate) fn members(&mut self, keys: Option<&'a dyn Keys>) -> Survey<'a> {
+        let mut members = Vec::new();
+        if self.at_opener(Within::Object) {
+            _ = self.each_member(keys, |cursor, key, at| {
+                let (start, step) = (cursor.pos, cursor.skip_value());
+                members.push(Member { key, at, value: start..cursor.pos });
+                step.map(|()| true)
+            });
+        }
+        Survey { members, end: self.pos, fault: self.notes.fault() }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Looks at the text from `at` on with a cursor of its own.
+    pub(super) fn scout<T>(&mut self, at: usize, look: impl FnOnce(&mut Reader<'a>) -> T) -> T {
+        let mut scout = Reader::at(self.text, at, self.options, self.defs);
+        (scout.exact, scout.quiet, scout.work) = (self.exact, true, self.work);
+        (scout.depth, scout.keys) = (self.depth.saturating_sub(1), self.keys);
+        let found = look(&mut scout);
+        self.work = scout.work + scout.pos.abs_diff(at);
+        found
+    }
+
+    pub(super) fn survey(&mut self, at: usize, keys: Option<&'a dyn Keys>) -> Survey<'a> {
+        self.scout(at, |scout| scout.members(keys))
+    }
+
+    /// Whether the object at `at` has a key that `wanted` picks.
+    pub(crate) fn has_key(&mut self, at: usize, wanted: impl Fn(&str) -> bool) -> bool {
+        let mut found = false;
+        _ = self.scout(at, |scout| {
+            scout.each_member(None, |cursor, key, _| {
+                found = wanted(&key);
+                if found { Ok(false) } else { cursor.skip_value().map(|()| true) }
+            })
+        });
+        found
+    }
+}

@@ -1,0 +1,117 @@
+//! The trait that the derive implements, and what its code calls.
+
+use super::Reader;
+use super::map::Key;
+use super::object::Sink;
+use crate::shape::{Presence, Ruled, Shape, Slot, View};
+use crate::syntax::{Step, Stop};
+
+/// A type that can be read from a reply.
+#[diagnostic::on_unimplemented(
+    message = "Feather can't read `{Self}`",
+    label = "this type is not `StructuredOutput`",
+    note = "derive `StructuredOutput` for it, or put `#[feather(serde)]` on the field to read it through `Deserialize`"
+)]
+pub trait Read: Sized + 'static {
+    const SHAPE: &'static Shape;
+    /// The presence of a field of this type that states none.
+    const PRESENCE: Presence = Presence::Required;
+    /// For a list, the reader of one element.
+    const ELEMENT_VERDICT: Option<Verdict> = None;
+
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self>;
+
+    /// The value of a missing field.
+    #[inline]
+    fn absent() -> Option<Self> {
+        None
+    }
+
+    #[inline]
+    fn from_key(reader: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
+        reader.typed_key(key, View::root(Self::SHAPE), |reader, _| Self::read(reader, Ruled::NONE))
+    }
+}
+
+pub fn shape_of<T: Read>() -> &'static Shape {
+    T::SHAPE
+}
+
+/// Reads a value only to learn whether it is valid.
+pub type Verdict = fn(&mut Reader<'_>) -> Step;
+
+pub fn verdict_of<T: Read>(reader: &mut Reader<'_>) -> Step {
+    T::read(reader, Ruled::NONE).map(drop)
+}
+
+/// Where one field's value is put.
+pub trait Fill {
+    fn fill<'a>(&mut self, reader: &mut Reader<'a>, slot: &'a Slot) -> Step;
+}
+
+impl<T: Read> Fill for Option<T> {
+    #[inline]
+    fn fill<'a>(&mut self, reader: &mut Reader<'a>, slot: &'a Slot) -> Step {
+        // A field is filled once, so there is nothing to drop.
+        std::mem::forget(self.replace(T::read(reader, slot.ruled())?));
+        Ok(())
+    }
+}
+
+#[inline(always)]
+pub fn place<T: Read>(field: &mut Option<T>) -> &mut dyn Fill {
+    field
+}
+
+/// A field that has a validator or a reader of its own.
+pub struct Custom<'v, T>(
+    pub &'v mut Option<T>,
+    pub for<'a> fn(&mut Reader<'a>, View<'a>) -> Step<T>,
+);
+
+impl<T> Fill for Custom<'_, T> {
+    fn fill<'a>(&mut self, reader: &mut Reader<'a>, slot: &'a Slot) -> Step {
+        *self.0 = Some(self.1(reader, View::of(slot, &[]))?);
+        Ok(())
+    }
+}
+
+impl Sink for [&mut dyn Fill] {
+    #[inline(always)]
+    fn fill<'a>(&mut self, reader: &mut Reader<'a>, index: usize, slot: &'a Slot) -> Step {
+        self.get_mut(index).ok_or(Stop::Invalid)?.fill(reader, slot)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Reads an object into its fields.
+    #[inline(never)]
+    pub fn fields(&mut self, shape: &'a Shape, fields: &mut [&mut dyn Fill]) -> Step {
+        self.object(shape, fields)
+    }
+
+    /// Reads a tuple into its elements.
+    pub fn elements(&mut self, shape: &'a Shape, elements: &mut [&mut dyn Fill]) -> Step {
+        self.tuple(shape, elements)
+    }
+}
+
+/// A field's value once its object is read. A missing required field was already an issue.
+#[inline(always)]
+pub fn filled<T>(field: Option<T>) -> Step<T> {
+    field.ok_or(Stop::Invalid)
+}
+
+/// The value of a missing blankable field. It takes any type, so that a wrong one is one error.
+pub fn blank<T: Read>() -> Option<T> {
+    T::read(&mut Reader::at("\"\"", 0, &crate::options::DEFAULT, &[]), Ruled::NONE).ok()
+}
+
+/// Most lists are short, and starting at 16 spares them every reallocation.
+#[inline(always)]
+pub(super) fn push<T>(items: &mut Vec<T>, item: T) {
+    if items.capacity() == 0 {
+        *items = Vec::with_capacity((1024 / size_of::<T>().max(1)).clamp(1, 16));
+    }
+    items.push(item);
+}

@@ -1,0 +1,108 @@
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
+
+use super::markers::{self, Counted, pass_rules_on};
+use crate::read::typed::{Verdict, push, shape_of, verdict_of};
+use crate::read::{Read, Reader};
+use crate::shape::{Child, Kind, List, Ruled, Shape};
+use crate::syntax::{Step, Stop};
+
+const fn list_of<T: Read>(len: Option<usize>, unique: bool) -> Shape {
+    Shape::new(Kind::List(List { element: Child::Static(shape_of::<T>), len, unique }))
+}
+
+#[inline(always)]
+fn elements<'a, T: Read>(
+    reader: &mut Reader<'a>,
+    shape: &'static Shape,
+    ruled: Ruled<'a>,
+) -> Step<Vec<T>> {
+    let mut items = Vec::new();
+    reader.list(shape, ruled, |reader, _, ruled, _| {
+        T::read(reader, ruled).map(|item| push(&mut items, item))
+    })?;
+    Ok(items)
+}
+
+impl<T: Read> Read for Vec<T> {
+    const SHAPE: &'static Shape = &list_of::<T>(None, false);
+    const ELEMENT_VERDICT: Option<Verdict> = Some(verdict_of::<T>);
+
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        elements(reader, Self::SHAPE, ruled)
+    }
+}
+
+impl<T: Read, const N: usize> Read for [T; N] {
+    const SHAPE: &'static Shape = &list_of::<T>(Some(N), false);
+
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        elements(reader, Self::SHAPE, ruled)?.try_into().map_err(|_| Stop::Invalid)
+    }
+}
+
+pass_rules_on!([const N: usize] [T; N]);
+
+macro_rules! collection {
+    ([$($parameters:tt)*] $collection:ty) => {
+        pass_rules_on!([$($parameters)*] $collection);
+        #[diagnostic::do_not_recommend]
+        impl<T, $($parameters)*> Counted for $collection {}
+    };
+}
+
+collection!([] Vec<T>);
+
+macro_rules! from_vec {
+    ($([$($hasher:ident)?] $collection:ty, unique: $unique:literal, where T: [$($bounds:tt)*];)*) => {$(
+        impl<T: Read $($bounds)*, $($hasher: BuildHasher + Default + 'static)?> Read for $collection {
+            const SHAPE: &'static Shape = &list_of::<T>(None, $unique);
+
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                let at = reader.pos;
+                let items: Self = Vec::read(reader, ruled)?.into_iter().collect();
+                // Equal elements count once in a set, which may leave too few.
+                reader.count_items(ruled.items(), items.len(), at).map(|()| items)
+            }
+        }
+
+        collection!([$($hasher)?] $collection);
+    )*};
+}
+
+from_vec! {
+    [] VecDeque<T>, unique: false, where T: [];
+    [] Box<[T]>, unique: false, where T: [];
+    [] BTreeSet<T>, unique: true, where T: [+ Ord];
+    [S] HashSet<T, S>, unique: true, where T: [+ Eq + Hash];
+}
+
+macro_rules! maps {
+    ($([$($hasher:ident)?] $map:ty, where K: [$($bounds:tt)*];)*) => {$(
+        impl<K: Read $($bounds)*, T: Read, $($hasher: BuildHasher + Default + 'static)?> Read for $map {
+            const SHAPE: &'static Shape =
+                &Shape::new(Kind::Map { key: Child::Static(shape_of::<K>), value: Child::Static(shape_of::<T>) });
+
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                let mut map = Self::default();
+                reader.map(Self::SHAPE, ruled, |reader, _, ruled, key| {
+                    let key = K::from_key(reader, key)?;
+                    Ok(map.insert(key, T::read(reader, ruled)?).is_none())
+                })?;
+                Ok(map)
+            }
+        }
+
+        collection!([K, $($hasher)?] $map);
+    )*};
+}
+
+maps! {
+    [] BTreeMap<K, T>, where K: [+ Ord];
+    [S] HashMap<K, T, S>, where K: [+ Eq + Hash];
+}
+
+#[cfg(feature = "indexmap")]
+from_vec!([S] indexmap::IndexSet<T, S>, unique: true, where T: [+ Eq + Hash];);
+#[cfg(feature = "indexmap")]
+maps!([S] indexmap::IndexMap<K, T, S>, where K: [+ Eq + Hash];);

@@ -1,0 +1,199 @@
+//! Dates and times. One parser decides what text means, and each library checks the calendar.
+
+#[cfg(feature = "chrono")]
+mod chrono;
+#[cfg(feature = "jiff")]
+mod jiff;
+
+use crate::read::coerce;
+use crate::report::ValueType;
+use crate::shape::Misread;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// Implements `Formatted` and `Read` for a type whose `FromStr` takes ISO 8601.
+macro_rules! temporal {
+    ($temporal:ty, $of:ident, |$value:ident| $written:expr) => {
+        impl Formatted for $temporal {
+            const TYPE: ValueType = ValueType::$of;
+
+            fn parse(text: &str) -> Result<(Self, bool), Misread> {
+                let iso = super::to_iso(text, Self::TYPE)?;
+                Ok((iso.parse().map_err(|_| Misread::WrongType)?, iso != text))
+            }
+
+            fn sample(n: usize) -> String {
+                super::sample(Self::TYPE, n)
+            }
+        }
+
+        formatted!($temporal, |$value| $written, bounded);
+    };
+}
+use temporal;
+
+fn sample(of: ValueType, n: usize) -> String {
+    match of {
+        ValueType::Date => format!("{}-01-31", 2000 + n),
+        ValueType::Time => format!("{:02}:30:00", (9 + n) % 24),
+        _ => format!(
+            "{}-01-31T09:30:00{}",
+            2000 + n,
+            if of == ValueType::Instant { "Z" } else { "" }
+        ),
+    }
+}
+
+/// `text` in ISO 8601's extended form, if it has exactly the parts that `of` needs.
+fn to_iso(text: &str, of: ValueType) -> Result<String, Misread> {
+    let text = coerce::to_ascii(text);
+    let mut rest = Scanner(&text);
+    let mut iso = String::with_capacity(32);
+    if of != ValueType::Time {
+        let (year, month, day) = rest.date()?;
+        iso += &format!("{year:04}-{month:02}-{day:02}");
+    }
+    if matches!(of, ValueType::DateTime | ValueType::Instant) {
+        rest.skip_any(&["T", "t", ", ", " at ", " "]);
+        iso.push('T');
+    }
+    if of != ValueType::Date {
+        iso += &rest.time().ok_or(Misread::WrongType)?;
+    }
+    if of == ValueType::Instant {
+        iso += &rest.offset().ok_or(Misread::WrongType)?;
+    }
+    if rest.0.is_empty() { Ok(iso) } else { Err(Misread::WrongType) }
+}
+
+#[derive(Clone, Copy)]
+struct Scanner<'t>(&'t str);
+
+impl<'t> Scanner<'t> {
+    fn run(&mut self, wanted: fn(&u8) -> bool) -> &'t str {
+        let run;
+        (run, self.0) = self.0.split_at(self.0.bytes().take_while(wanted).count());
+        run
+    }
+
+    fn number(&mut self, digits: std::ops::RangeInclusive<usize>) -> Option<u32> {
+        Some(self.run(u8::is_ascii_digit)).filter(|run| digits.contains(&run.len()))?.parse().ok()
+    }
+
+    fn skip_any(&mut self, marks: &[&'static str]) -> Option<&'static str> {
+        let mark = marks.iter().find(|mark| self.0.starts_with(**mark))?;
+        self.0 = &self.0[mark.len()..];
+        Some(mark)
+    }
+
+    /// Moves on only if `read` succeeds.
+    fn attempt<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        read(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    fn date(&mut self) -> Result<(u32, u32, u32), Misread> {
+        let clear =
+            [Self::year_first, Self::compact, Self::day_then_month_name, Self::month_name_then_day];
+        if let Some(date) = clear.into_iter().find_map(|form| self.attempt(form)) {
+            return Ok(date);
+        }
+        match self.attempt(Self::year_last).ok_or(Misread::WrongType)? {
+            (year, first, second) if first > 12 || first == second => Ok((year, second, first)),
+            (year, first, second) if second > 12 => Ok((year, first, second)),
+            _ => Err(Misread::TwoReadings),
+        }
+    }
+
+    fn year_first(&mut self) -> Option<(u32, u32, u32)> {
+        let (year, mark) = (self.number(4..=4)?, self.skip_any(&["-", "/", ".", "年"])?);
+        let month = self.number(1..=2)?;
+        self.skip_any(&[if mark == "年" { "月" } else { mark }])?;
+        let day = self.number(1..=2)?;
+        (mark != "年" || self.skip_any(&["日"]).is_some()).then_some((year, month, day))
+    }
+
+    fn compact(&mut self) -> Option<(u32, u32, u32)> {
+        let digits =
+            self.number(8..=8).filter(|digits| (1900..2200).contains(&(digits / 10000)))?;
+        Some((digits / 10000, digits / 100 % 100, digits % 100))
+    }
+
+    fn year_last(&mut self) -> Option<(u32, u32, u32)> {
+        let (first, mark) = (self.number(1..=2)?, self.skip_any(&["/", "-", "."])?);
+        let (second, _) = (self.number(1..=2)?, self.skip_any(&[mark])?);
+        Some((self.number(4..=4)?, first, second))
+    }
+
+    fn day_then_month_name(&mut self) -> Option<(u32, u32, u32)> {
+        let (day, _) = (self.day()?, self.skip_any(&[" of ", " ", "-"])?);
+        let (month, _) = (self.month_name()?, self.skip_any(&[", ", " ", "-"])?);
+        Some((self.number(4..=4)?, month, day))
+    }
+
+    fn month_name_then_day(&mut self) -> Option<(u32, u32, u32)> {
+        let (month, _) = (self.month_name()?, self.skip_any(&[" "])?);
+        let (day, _) = (self.day()?, self.skip_any(&[", ", " "])?);
+        Some((self.number(4..=4)?, month, day))
+    }
+
+    fn day(&mut self) -> Option<u32> {
+        self.number(1..=2).inspect(|_| _ = self.skip_any(&["st", "nd", "rd", "th"]))
+    }
+
+    fn month_name(&mut self) -> Option<u32> {
+        let word = self.run(u8::is_ascii_alphabetic).to_ascii_lowercase();
+        self.skip_any(&["."]);
+        (1..)
+            .zip(MONTHS)
+            .find(|(_, name)| word.len() >= 3 && name.starts_with(&word))
+            .map(|(month, _)| month)
+    }
+
+    fn time(&mut self) -> Option<String> {
+        let (mut hour, mark) = (self.number(1..=2)?, self.skip_any(&[":", "時"])?);
+        let minute = self.number(if mark == ":" { 2..=2 } else { 1..=2 })?;
+        let has_second = self.skip_any(&[":", "分"]).is_some()
+            && self.0.starts_with(|c: char| c.is_ascii_digit());
+        let second =
+            if has_second { self.number(1..=2).filter(|second| *second < 60)? } else { 0 };
+        let fraction = match self.skip_any(&[".", "秒"]) {
+            Some(".") if has_second => {
+                format!(".{}", Some(self.run(u8::is_ascii_digit)).filter(|run| run.len() <= 9)?)
+            }
+            Some(".") => return None,
+            _ => String::new(),
+        };
+        if let Some(half) = self.skip_any(&[" AM", " PM", " am", " pm", "AM", "PM", "am", "pm"]) {
+            hour = Some(hour).filter(|hour| (1..=12).contains(hour))? % 12
+                + if half.contains(['P', 'p']) { 12 } else { 0 };
+        }
+        Some(format!("{hour:02}:{minute:02}:{second:02}{fraction}"))
+    }
+
+    fn offset(&mut self) -> Option<String> {
+        self.skip_any(&[" "]);
+        let is_utc = self.skip_any(&["Z", "z", "UTC", "GMT"]).is_some();
+        let Some(sign) = self.skip_any(&["+", "-"]) else { return is_utc.then(|| "Z".into()) };
+        let digits = self.run(u8::is_ascii_digit);
+        let (hours, minutes) = match digits.len() {
+            4 => digits.split_at(2),
+            1 | 2 => (digits, self.skip_any(&[":"]).map_or("00", |_| self.run(u8::is_ascii_digit))),
+            _ => return None,
+        };
+        Some(format!("{sign}{hours:0>2}:{minutes}"))
+    }
+}

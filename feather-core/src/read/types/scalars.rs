@@ -1,0 +1,225 @@
+use std::borrow::Cow;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::markers::{Bounded, Limits, Textual, Worded};
+use crate::read::map::Key;
+use crate::read::typed::shape_of;
+use crate::read::{Read, Reader};
+use crate::shape::{Child, Kind, Limit, Number, Precision, Ruled, Rules, Shape, Slot};
+use crate::syntax::number::Short;
+use crate::syntax::{Step, Stop, Within};
+
+macro_rules! integers {
+    ($variant:ident: $($integer:ty)*) => {$(
+        impl Read for $integer {
+            const SHAPE: &'static Shape =
+                &Shape::new(Kind::Integer { min: Self::MIN as i128, max: Self::MAX as u128 });
+
+            #[inline]
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                integer(reader, Self::SHAPE, ruled)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Bounded for $integer {
+            type Limits = Limits<Self>;
+        }
+
+        impl Limits<$integer> {
+            pub const fn integer(value: $integer) -> Limit {
+                Limit::Number(Number::$variant(value as _))
+            }
+
+            /// Takes an integer, so that a fraction is a type error.
+            pub const fn fraction(value: $integer) -> Limit {
+                Self::integer(value)
+            }
+
+            pub const fn constant(value: &$integer) -> Limit {
+                Self::integer(*value)
+            }
+        }
+    )*};
+}
+
+integers!(Signed: i8 i16 i32 i64 i128 isize);
+integers!(Unsigned: u8 u16 u32 u64 u128 usize);
+
+#[inline(always)]
+fn integer<'a, T>(reader: &mut Reader<'a>, shape: &'static Shape, ruled: Ruled<'a>) -> Step<T>
+where
+    T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>,
+{
+    let is_in_shape =
+        |value: &i64| !matches!(shape.kind, Kind::Integer { min: 1, .. }) || *value != 0;
+    if let Some(value) = reader
+        .plain_integer(ruled.rules, |value| T::try_from(Some(value).filter(is_in_shape)?).ok())
+    {
+        return Ok(value);
+    }
+    let value = match reader.number(reader.view(shape, ruled))? {
+        Number::Signed(value) => T::try_from(value).ok(),
+        Number::Unsigned(value) => T::try_from(value).ok(),
+        _ => None,
+    };
+    value.ok_or(Stop::Invalid)
+}
+
+macro_rules! positive_integers {
+    ($($integer:ty)*) => {$(
+        impl Read for NonZero<$integer> {
+            const SHAPE: &'static Shape = &Shape::new(Kind::Integer { min: 1, max: <$integer>::MAX as u128 });
+
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                Self::new(integer(reader, Self::SHAPE, ruled)?).ok_or(Stop::Invalid)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Bounded for NonZero<$integer> {
+            type Limits = Limits<$integer>;
+        }
+    )*};
+}
+
+positive_integers!(u8 u16 u32 u64 u128 usize);
+
+macro_rules! floats {
+    ($($float:ty: $precision:ident, $exact:path;)*) => {$(
+        impl Read for $float {
+            const SHAPE: &'static Shape = &Shape::new(Kind::Float(Precision::$precision));
+
+            #[inline]
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                match reader.plain_float(ruled.rules, $exact) {
+                    Some(value) => Ok(value),
+                    None => Ok(reader.number(reader.view(Self::SHAPE, ruled))?.to_f64() as Self),
+                }
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Bounded for $float {
+            type Limits = Limits<Self>;
+        }
+
+        impl Limits<$float> {
+            pub const fn integer(value: i128) -> Limit {
+                Self::fraction(value as $float)
+            }
+
+            pub const fn fraction(value: $float) -> Limit {
+                Limit::Number(Number::$precision(value))
+            }
+
+            pub const fn constant(value: &$float) -> Limit {
+                Self::fraction(*value)
+            }
+        }
+    )*};
+}
+
+floats! {
+    f32: Single, Short::to_f32;
+    f64: Double, Short::to_f64;
+}
+
+impl Read for bool {
+    const SHAPE: &'static Shape = &Shape::new(Kind::Bool);
+
+    #[inline]
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        reader
+            .plain_bool(ruled.rules)
+            .map_or_else(|| reader.boolean(reader.view(Self::SHAPE, ruled)), Ok)
+    }
+}
+
+impl Read for () {
+    const SHAPE: &'static Shape = &Shape::new(Kind::Null);
+
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        reader.null(reader.view(Self::SHAPE, ruled))
+    }
+}
+
+impl Read for String {
+    const SHAPE: &'static Shape = &Shape::new(Kind::Text);
+
+    #[inline]
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        reader
+            .plain_text(ruled.rules)
+            .map_or_else(|| reader.text(reader.view(Self::SHAPE, ruled)), Ok)
+    }
+
+    #[inline]
+    fn from_key(_: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
+        Ok(key.text.to_owned())
+    }
+}
+
+macro_rules! from_string {
+    ($($text:ty),*) => {$(
+        impl Read for $text {
+            const SHAPE: &'static Shape = String::SHAPE;
+
+            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+                String::read(reader, ruled).map(Self::from)
+            }
+        }
+    )*};
+}
+
+from_string!(Box<str>, Rc<str>, Arc<str>, Cow<'static, str>, PathBuf);
+
+macro_rules! textual {
+    ($($text:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Textual for $text {}
+        #[diagnostic::do_not_recommend]
+        impl Worded for $text {}
+    )*};
+}
+
+textual!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>, PathBuf);
+
+const ONE_CHARACTER: &Rules = &Rules::new().length(1, 1);
+
+impl Read for char {
+    const SHAPE: &'static Shape =
+        &Shape::new(Kind::Newtype(Slot::new(shape_of::<String>, ONE_CHARACTER)));
+
+    fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
+        String::read(reader, Ruled::new(ONE_CHARACTER))?.chars().next().ok_or(Stop::Invalid)
+    }
+}
+
+impl Read for Value {
+    const SHAPE: &'static Shape = crate::read::any::ANY;
+
+    fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
+        reader.any()
+    }
+}
+
+impl Read for Map<String, Value> {
+    const SHAPE: &'static Shape = &Shape::new(Kind::Map {
+        key: Child::Static(shape_of::<String>),
+        value: Child::Static(shape_of::<Value>),
+    });
+
+    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+        if reader.at_opener(Within::Object) {
+            reader.any_object()
+        } else {
+            reader.wrong_type(reader.view(Self::SHAPE, ruled))
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Keys that an object does not declare.
+
+use super::Reader;
+use super::object::{Progress, Sink};
+use super::survey::Member;
+use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
+use crate::shape::{self, Field, Named, Unknown, View};
+use crate::syntax::{Step, lookahead};
+
+/// The keys under which a tool call or a JSON Schema may hold the real answer.
+pub const ENVELOPE_KEYS: [&str; 5] = ["arguments", "parameters", "input", "function", "properties"];
+
+impl<'a> Reader<'a> {
+    /// `key` stands at `at`, and the notes had `len` entries before it.
+    pub(super) fn unknown_member<S: Sink + ?Sized>(
+        &mut self,
+        progress: &mut Progress<'a>,
+        key: &str,
+        (at, len): (usize, usize),
+        sink: &mut S,
+    ) -> Step {
+        let (object, start) = (progress.object, progress.frame.start);
+        self.seek_value()?;
+        if self.passes_hosts_key(start, key, at)? {
+            return Ok(());
+        }
+        if object.has_flattened
+            && (object.has_catch_all() || object.flattened().any(|view| view.declares(key)))
+        {
+            return self.skip_value();
+        }
+        self.saw_undeclared = true;
+        self.saw_envelope_key |= ENVELOPE_KEYS.contains(&key);
+        progress.may_be_misnamed |= self.may_hide_field(progress, key);
+        let step = match &object.unknown {
+            // The host of a flattened struct answers for the keys that nobody wants.
+            _ if self.is_flattened_at(start) => self.skip_value(),
+            Unknown::Skip => self.skip_unknown(at),
+            Unknown::Deny => self.skip_value().and_then(|()| {
+                self.issue(at, || Issue::of(IssueCode::UnknownKey, Expected::Nothing, None))
+            }),
+            Unknown::Keep(slot) => sink.keep(self, key, slot).and_then(|is_new| {
+                if is_new { Ok(()) } else { self.compare_repeats_in_object(progress, at) }
+            }),
+        };
+        self.notes.under_key(len, key);
+        step
+    }
+
+    /// Whether the object that is here may have one of `ENVELOPE_KEYS`, by a quick look at the text.
+    pub(crate) fn may_be_envelope(&self) -> bool {
+        let head = &self.rest()[..quote::boundary(self.rest(), 256)];
+        ENVELOPE_KEYS.iter().any(|key| head.contains(key))
+    }
+
+    pub(super) fn skip_unknown(&mut self, key_at: usize) -> Step {
+        self.saw_undeclared = true;
+        self.skipped = self.skipped.saturating_add(1);
+        self.repaired(RepairKind::UnknownKey, key_at);
+        self.skip_value()
+    }
+
+    /// A cheap first look. Whether the field stays absent is known only at the end.
+    fn may_hide_field(&self, progress: &Progress<'a>, key: &str) -> bool {
+        let mut open = absent_optional(progress).peekable();
+        open.peek().is_some()
+            && (open.any(|field| is_named_in(field, key))
+                || lookahead::opener(self.rest()).is_some() && {
+                    let inside = lookahead::skip_gap(self.rest().trim_start_matches(['{', '｛']));
+                    lookahead::key(inside).is_some_and(|(key, _)| self.declares(key))
+                })
+    }
+
+    /// Refuses each absent optional field that seems to be there under another name.
+    #[cold]
+    pub(super) fn misnamed_fields(&mut self, progress: &mut Progress<'a>) -> Step {
+        let (object, start) = (progress.object, progress.frame.start);
+        let mut suspects: Vec<(&Field, Member<'a>)> = Vec::new();
+        for member in self.survey(start, Some(object)).members {
+            let is_declared = match shape::find(&object.fields, &member.key) {
+                Some(found) => progress.seen.has(found.index()),
+                None => object.flattened().any(|view| view.declares(&member.key)),
+            };
+            let value = &self.text[member.value.clone()];
+            if is_declared
+                || matches!(value, "null" | "None" | "\"\"")
+                || self.host_claims(start, &member.key)
+            {
+                continue;
+            }
+            let inner = self.survey(member.value.start, None).members;
+            let named = |inner: &Member<'_>| {
+                shape::find(&object.fields, &inner.key).map(shape::Match::index)
+            };
+            let only_absent = inner
+                .iter()
+                .all(|inner| named(inner).is_some_and(|index| !progress.seen.has(index)));
+            for field in absent_optional(progress) {
+                let is_inside =
+                    only_absent && inner.iter().any(|inner| is_named_in(field, &inner.key));
+                let is_new = suspects.iter().all(|(known, _)| !std::ptr::eq(*known, field));
+                if is_new && (is_inside || is_named_in(field, &member.key)) {
+                    suspects.push((field, member.clone()));
+                }
+            }
+        }
+        for (field, member) in suspects {
+            let (view, len) = (View::of(&field.slot, self.defs), self.notes.len());
+            let issue = || {
+                Issue::of(IssueCode::MisnamedKey, view.expected(), Some(quote::text(&member.key)))
+            };
+            let step = self.issue(member.at, issue);
+            self.notes.under_key(len, &field.key);
+            self.tally(&mut progress.status, step)?;
+        }
+        self.spend(0)
+    }
+}
+
+fn absent_optional<'a>(progress: &Progress<'a>) -> impl Iterator<Item = &'a Field> {
+    let fields = progress.object.fields.iter().enumerate();
+    fields
+        .filter(|(index, field)| !field.is_required() && !progress.seen.has(*index))
+        .map(|(_, field)| field)
+}
+
+/// Whether one of the field's names is a word, or a run of words, of `key`.
+fn is_named_in(field: &Field, key: &str) -> bool {
+    const LONGEST_KEY: usize = 200;
+    field.any_name(|name| {
+        let first = name.bytes().next().unwrap_or(0) | 0x20;
+        let span = |word: &str| {
+            let start = word.as_ptr().addr() - key.as_ptr().addr();
+            (start, start + word.len())
+        };
+        key.len() <= LONGEST_KEY
+            && key.bytes().any(|byte| byte | 0x20 == first)
+            && shape::words(key).map(span).any(|(start, _)| {
+                let mut ends = shape::words(&key[start..]).map(span).take(6);
+                ends.any(|(_, end)| shape::folds_equal(name, &key[start..end]))
+            })
+    })
+}

@@ -1,0 +1,243 @@
+//! Unions whose variant has to be found by trial: the first that fits with no coercion, else the
+//! only one that fits with it.
+
+use super::Reader;
+use super::tagged::Build;
+use crate::report::{ErrorKind, IssueCode};
+use crate::shape::{Kind, UNION_NESTING, Union, View};
+use crate::syntax::{Checkpoint, Keys, Step, Stop, Within};
+
+/// An untagged variant, or all the tagged ones together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Tagged,
+    Variant(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    Fits { form: Form, exact: bool },
+    TwoFit,
+    NoneFits,
+}
+
+/// One union, at the start of its value.
+struct Trials<'a, 't, 'b> {
+    view: View<'a>,
+    union: &'a Union,
+    start: Checkpoint<'a>,
+    skipped: u32,
+    build: &'t mut Build<'b>,
+}
+
+fn forms(union: &Union) -> impl Iterator<Item = Form> {
+    let tagged = union.tagged().next().map(|_| Form::Tagged);
+    let untagged = union.variants.iter().enumerate().filter(|(_, variant)| variant.untagged);
+    tagged.into_iter().chain(untagged.map(|(index, _)| Form::Variant(index)))
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn untagged(
+        &mut self,
+        view: View<'a>,
+        union: &'a Union,
+        build: &mut Build<'_>,
+    ) -> Step {
+        let outer @ (open, at) = self.unions;
+        let open = if at == self.pos { open + 1 } else { 1 };
+        if open > UNION_NESTING {
+            return self.wrong_type(view);
+        }
+        self.unions = (open, self.pos);
+        let step = self.choose(&mut Trials {
+            view,
+            union,
+            start: self.checkpoint(),
+            skipped: self.skipped,
+            build,
+        });
+        self.unions = outer;
+        step
+    }
+
+    fn choose(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step {
+        let key = |reader: &Self| (trials.view.shape.identity(), trials.start.pos, reader.exact);
+        let key = (self.rare.is_some() || self.work > self.text.len() + 256).then(|| key(self));
+        let known = key.and_then(|key| self.rare().verdicts.get(&key).copied());
+        let (verdict, is_read) = match known {
+            Some(verdict) => (verdict, false),
+            None => self.judge(trials)?,
+        };
+        // Without these, unions inside unions would take exponential time.
+        if let Some(key) = key.filter(|_| {
+            trials.view.takes(Within::Object)
+                || trials.view.takes(Within::List)
+                || self.rare().recording
+        }) {
+            self.rare().verdicts.insert(key, verdict);
+        }
+        let view = trials.view;
+        match verdict {
+            Verdict::Fits { .. } if is_read => Ok(()),
+            Verdict::Fits { form, exact } => self.read_form(trials, form, exact, self.quiet),
+            Verdict::TwoFit => self.refuse_value(IssueCode::TwoReadings, || view.expected()),
+            Verdict::NoneFits if self.quiet => Err(Stop::Invalid),
+            Verdict::NoneFits => match self.likeliest(trials) {
+                Some(form) => self.read_form(trials, form, self.exact, false),
+                None => self.wrong_type(view),
+            },
+        }
+    }
+
+    /// Also says whether the value has been read and kept.
+    fn judge(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step<(Verdict, bool)> {
+        // A struct that drops keys gives way to a later one that drops fewer.
+        let mut lossy: Option<(Form, u32)> = None;
+        let mut rest = forms(trials.union);
+        while let Some(form) = rest.next() {
+            if lossy.is_some() && !self.is_struct(trials, form)
+                || !self.may_fit_exactly(trials, form)
+            {
+                continue;
+            }
+            if self.fits(trials, form, true)? {
+                let dropped = self.skipped - trials.skipped;
+                let is_last = || {
+                    forms(trials.union)
+                        .skip_while(|f| *f != form)
+                        .skip(1)
+                        .all(|f| !self.is_struct(trials, f))
+                };
+                if dropped == 0 || lossy.is_none() && is_last() {
+                    return Ok((Verdict::Fits { form, exact: true }, true));
+                }
+                lossy = lossy.filter(|(_, fewest)| *fewest <= dropped).or(Some((form, dropped)));
+            }
+            self.undo(trials)?;
+        }
+        Ok(match lossy {
+            Some((form, _)) => (Verdict::Fits { form, exact: true }, false),
+            None if self.exact => (Verdict::NoneFits, false),
+            None => (self.judge_with_coercion(trials)?, false),
+        })
+    }
+
+    #[inline(never)]
+    fn judge_with_coercion(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step<Verdict> {
+        let mut first = None;
+        for form in forms(trials.union) {
+            let fits = self.fits(trials, form, false)?;
+            self.undo(trials)?;
+            match first {
+                _ if !fits => {}
+                None => first = Some(form),
+                Some(first) if self.read_alike(trials, [first, form])? => {}
+                Some(_) => return Ok(Verdict::TwoFit),
+            }
+        }
+        Ok(first.map_or(Verdict::NoneFits, |form| Verdict::Fits { form, exact: false }))
+    }
+
+    /// Two variants of an enum always differ. Two of a run-time schema may give the same JSON.
+    fn read_alike(&mut self, trials: &mut Trials<'a, '_, '_>, both: [Form; 2]) -> Step<bool> {
+        let [Form::Variant(first), Form::Variant(second)] = both else { return Ok(false) };
+        if trials.view.shape.about.id.is_some() {
+            return Ok(false);
+        }
+        let mut read = |index| {
+            let value = self.value(self.body(trials.union, index));
+            self.undo(trials).map(|()| value.ok())
+        };
+        Ok(read(first)? == read(second)?)
+    }
+
+    /// A cheap look at the first byte.
+    #[inline]
+    fn may_fit_exactly(&self, trials: &Trials<'a, '_, '_>, form: Form) -> bool {
+        let Form::Variant(index) = form else { return true };
+        match (&self.body(trials.union, index).shape.kind, self.peek()) {
+            (
+                Kind::Integer { .. } | Kind::Float(_) | Kind::Bool | Kind::Null,
+                b'"' | b'{' | b'[',
+            )
+            | (Kind::List(_) | Kind::Tuple(_), b'"' | b'{' | b'0'..=b'9')
+            | (Kind::Text, b'{' | b'[') => false,
+            (Kind::Object(object), b'"' | b'[' | b'0'..=b'9') => object.or_any_other,
+            _ => true,
+        }
+    }
+
+    fn is_struct(&self, trials: &Trials<'a, '_, '_>, form: Form) -> bool {
+        matches!(form, Form::Variant(index) if matches!(self.body(trials.union, index).bare().shape.kind, Kind::Object(_)))
+    }
+
+    fn fits(&mut self, trials: &mut Trials<'a, '_, '_>, form: Form, exact: bool) -> Step<bool> {
+        match self.read_form(trials, form, exact, true) {
+            // Another variant's keys may yet make sense of a syntax fault, but of no other.
+            Err(Stop::Fatal)
+                if self
+                    .notes
+                    .fault()
+                    .is_none_or(|(cause, _)| cause.kind() != ErrorKind::Syntax) =>
+            {
+                Err(Stop::Fatal)
+            }
+            step => Ok(step.is_ok()),
+        }
+    }
+
+    fn undo(&mut self, trials: &Trials<'a, '_, '_>) -> Step {
+        self.skipped = trials.skipped;
+        self.rewind(&trials.start)
+    }
+
+    fn read_form(
+        &mut self,
+        trials: &mut Trials<'a, '_, '_>,
+        form: Form,
+        exact: bool,
+        quiet: bool,
+    ) -> Step {
+        let outer = (self.exact, self.quiet);
+        (self.exact, self.quiet) = (exact, quiet);
+        let step = match form {
+            Form::Tagged => self.tagged(trials.view, trials.union, trials.build),
+            Form::Variant(index) => self.variant_data(trials.union, index, trials.build),
+        };
+        (self.exact, self.quiet) = outer;
+        step
+    }
+
+    /// The form that the model most likely meant, whose issues are then the ones to report.
+    #[cold]
+    fn likeliest(&mut self, trials: &Trials<'a, '_, '_>) -> Option<Form> {
+        let union = trials.union;
+        let written = [Within::Object, Within::List].into_iter().find(|kind| self.at_opener(*kind));
+        let written = written.unwrap_or(Within::Root);
+        let members = self.survey(trials.start.pos, None).members;
+        let score = |form: Form| -> Option<usize> {
+            let Form::Variant(index) = form else {
+                let takes = union.tagged().any(|variant| union.form_of(variant) == Some(written));
+                return takes
+                    .then(|| members.iter().filter(|member| union.declares(&member.key)).count());
+            };
+            let body = self.body(union, index);
+            let names_constant = |member: &&super::survey::Member<'_>| match &body.bare().shape.kind
+            {
+                Kind::Object(object) => object.fields.iter().any(|field| {
+                    *field.key == *member.key
+                        && body
+                            .slot(&field.slot)
+                            .has_choice(self.text[member.value.clone()].trim_matches(['"', '\'']))
+                }),
+                _ => false,
+            };
+            let declared = members.iter().filter(|member| body.declares(&member.key)).count();
+            body.takes(written)
+                .then(|| declared + 8 * members.iter().filter(names_constant).count())
+        };
+        let scored: Vec<_> = forms(union).filter_map(|form| Some((score(form)?, form))).collect();
+        let best = scored.iter().rev().max_by_key(|(score, _)| *score)?;
+        (scored.len() == 1 || best.0 > 0).then_some(best.1)
+    }
+}

@@ -1,0 +1,44 @@
+//! Notes what the user's validators found.
+
+use super::Reader;
+use crate::report::{Issue, Segment};
+use crate::shape::View;
+use crate::syntax::Step;
+
+impl Reader<'_> {
+    /// Notes the issues of the value that was read from `at`.
+    #[inline]
+    pub fn validated(&mut self, at: usize, issues: Vec<Issue>) -> Step {
+        if issues.is_empty() { Ok(()) } else { self.note_all(at, issues) }
+    }
+
+    #[cold]
+    fn note_all(&mut self, at: usize, issues: Vec<Issue>) -> Step {
+        issues.into_iter().fold(Ok(()), |_, issue| self.issue(at, || issue))
+    }
+
+    /// Notes a field validator's issue. One that names its own field, by any of `names`, means
+    /// the same as one with an empty path.
+    #[inline]
+    pub fn field_validated(
+        &mut self,
+        at: usize,
+        view: View<'_>,
+        names: &[&str],
+        verdict: Result<(), Issue>,
+    ) -> Step {
+        verdict.or_else(|issue| self.issue(at, || issue.within_field(view, names)))
+    }
+}
+
+impl Issue {
+    pub(crate) fn within_field(mut self, view: View<'_>, names: &[&str]) -> Self {
+        if let Some(Segment::Key(key)) = self.path.segments().first()
+            && names.contains(&key.as_str())
+            && !view.declares(key)
+        {
+            self.path.0.remove(0);
+        }
+        self
+    }
+}

@@ -1,0 +1,60 @@
+use super::{Expected, Place, ValueType};
+
+/// A piece of a prompt or a message, before it is put into a locale's words.
+#[derive(Clone, Copy)]
+pub(crate) enum Phrase<'a> {
+    /// Text made into a sentence of a comment.
+    Sentence(&'a str),
+    /// What stands between two sentences.
+    SentenceGap,
+
+    JsonInstruction,
+    JsonOnly,
+    ScalarInstruction(&'a Expected),
+    ScalarOnly,
+    SchemaIntroduction,
+    SchemaOnly,
+    FieldsHeading,
+    ExampleHeading,
+    /// Introduces the definition of a named type.
+    Definition(&'a str),
+    OneOfForms,
+    /// Says that a named type is the answer's own form.
+    SameForm(&'a str),
+    /// A flattened union, whose chosen form adds its fields to the object around it.
+    MergeOne,
+    /// The keys of a map, and what each must be.
+    AnyKeys(Option<&'a Expected>),
+
+    TypeName(ValueType),
+    ListOf(&'a str),
+    MapOf(&'a str),
+    /// How a date or the like is written, where the type's name does not say.
+    Format(ValueType),
+    Rule(&'a Expected),
+    EachItem(&'a str),
+    NoRepeats,
+    MayBeEmpty,
+    Example(&'a str),
+    Default(&'a str),
+    Required,
+    Optional,
+    NullIfMissing,
+    OmitIfMissing,
+    BlankIfMissing,
+
+    At(Place),
+    Near(&'a str),
+    Limit(usize),
+    InvalidFields(usize),
+    MoreIssues(usize),
+    RetryOpening,
+    /// Sends the model back to the source, so that it does not invent a value that passes.
+    RetryFromSource,
+    RetryClosing,
+    MendOpening,
+    MendFormat,
+    MendReply,
+    MendFaults,
+    MendClosing,
+}

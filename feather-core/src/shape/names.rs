@@ -1,0 +1,158 @@
+//! The names of fields and variants, and how a written one is matched to them.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Shared, Text};
+
+/// What is said about a field or a variant, beside its name.
+#[derive(Clone)]
+pub struct Labels {
+    pub aliases: Shared<[Text]>,
+    pub label: Text,
+    pub description: Text,
+    pub example: Option<Preset>,
+    pub default: Option<Preset>,
+}
+
+/// An example or a default.
+#[derive(Clone)]
+pub enum Preset {
+    /// Gives `None` for a value that can't be serialised.
+    Computed(fn() -> Option<Value>),
+    Given(Arc<Value>),
+}
+
+impl Preset {
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Self::Computed(compute) => compute(),
+            Self::Given(value) => Some(Value::clone(value)),
+        }
+    }
+}
+
+impl Labels {
+    pub const NONE: &'static Self = &Self::new(&[], "", "", None, None);
+
+    pub const fn new(
+        aliases: &'static [Text],
+        label: &'static str,
+        description: &'static str,
+        example: Option<Preset>,
+        default: Option<Preset>,
+    ) -> Self {
+        let (label, description) = (Shared::Static(label), Shared::Static(description));
+        Self { aliases: Shared::Static(aliases), label, description, example, default }
+    }
+}
+
+/// A field, a variant or an allowed value.
+pub trait Named {
+    /// `None` for one that is never written by name.
+    fn name(&self) -> Option<&str>;
+
+    fn labels(&self) -> &Labels {
+        Labels::NONE
+    }
+
+    /// Whether `test` holds for the name, an alias or the label.
+    #[inline]
+    fn any_name(&self, test: impl Fn(&str) -> bool) -> bool {
+        let labels = self.labels();
+        self.name().is_some_and(|name| {
+            test(name)
+                || labels.aliases.iter().any(|alias| test(alias))
+                || !labels.label.is_empty() && test(&labels.label)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Match {
+    /// By name or alias.
+    Exact(usize),
+    /// By label, or by folding.
+    Loose(usize),
+}
+
+impl Match {
+    pub fn index(self) -> usize {
+        let (Self::Exact(index) | Self::Loose(index)) = self;
+        index
+    }
+}
+
+/// The item that `written` names. A loose match counts only when one item fits.
+#[inline]
+pub fn find<T: Named>(items: &[T], written: &str) -> Option<Match> {
+    match items.iter().position(|item| item.name() == Some(written)) {
+        Some(index) => Some(Match::Exact(index)),
+        None => find_by_other_names(items, written),
+    }
+}
+
+fn find_by_other_names<T: Named>(items: &[T], written: &str) -> Option<Match> {
+    let only = |test: &dyn Fn(&T) -> bool| {
+        let mut fitting = items.iter().enumerate().filter(|(_, item)| test(item));
+        fitting.next().filter(|_| fitting.next().is_none()).map(|(index, _)| index)
+    };
+    if !items.iter().any(|item| item.any_name(|name| may_fold_equal(name, written))) {
+        return None;
+    }
+    only(&|item| {
+        item.name().is_some() && item.labels().aliases.iter().any(|alias| **alias == *written)
+    })
+    .map(Match::Exact)
+    .or_else(|| only(&|item| item.any_name(|name| name == written)).map(Match::Loose))
+    .or_else(|| only(&|item| item.any_name(|name| folds_equal(name, written))).map(Match::Loose))
+}
+
+/// A quick test that most unknown keys fail.
+#[inline]
+fn may_fold_equal(a: &str, b: &str) -> bool {
+    let differ = |a: Option<&u8>, b: Option<&u8>| match (a, b) {
+        (Some(a), Some(b)) => {
+            a | 0x20 != b | 0x20 && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()
+        }
+        _ => false,
+    };
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    !differ(a.first(), b.first()) && !differ(a.last(), b.last())
+}
+
+/// Whether two names are equal with case, spaces, `_` and `-` ignored.
+pub fn folds_equal(a: &str, b: &str) -> bool {
+    may_fold_equal(a, b) && folded(a).eq(folded(b)) && folded(a).next().is_some()
+}
+
+/// A hyphen stays where it carries meaning: in `A-`, `-1` and `1-2`.
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    let name = name.trim();
+    let kept = name.char_indices().filter(move |&(at, c)| match c {
+        '-' => {
+            let digit = |c: char| c.is_ascii_digit();
+            let (before, after) = (&name[..at], &name[at + 1..]);
+            before.is_empty()
+                || after.is_empty()
+                || before.ends_with(digit) && after.starts_with(digit)
+        }
+        _ => c != '_' && !c.is_whitespace(),
+    });
+    kept.flat_map(|(_, c)| c.to_lowercase())
+}
+
+/// The words of a key, in `snake_case`, `camelCase` or plain writing.
+pub fn words(key: &str) -> impl Iterator<Item = &str> {
+    key.split(|c: char| !c.is_alphanumeric()).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let mut humps = rest.as_bytes().windows(2);
+            let hump =
+                humps.position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+            let word;
+            (word, rest) = rest.split_at(hump.map_or(rest.len(), |at| at + 1));
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}

@@ -1,0 +1,176 @@
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Kind, Labels, Named, Shared, Slot, Text, View, find};
+use crate::syntax::{KeyLiteral, Keys};
+
+/// What happens when a field is missing: absent, `null` or `""`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Presence {
+    /// It is an issue.
+    #[default]
+    Required,
+    /// The field is `None`, and `null` in normalised JSON.
+    Nullable,
+    /// The field is `None`, and has no key in normalised JSON.
+    Omittable,
+    /// The field is `""`.
+    Blankable,
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub fields: Shared<[Field]>,
+    pub unknown: Unknown,
+    pub has_flattened: bool,
+    /// JSON Schema's `properties` with no `type`, which lets any other value pass.
+    pub or_any_other: bool,
+    pub blank: Option<Arc<Blank>>,
+}
+
+/// A JSON object with every declared key. Cloning it is much faster than inserting them.
+pub struct Blank {
+    pub members: Map<String, Value>,
+    /// The index of each member's field.
+    pub order: Vec<usize>,
+}
+
+/// What becomes of a key that is not declared.
+#[derive(Clone)]
+pub enum Unknown {
+    Skip,
+    Deny,
+    Keep(Slot),
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub literal: KeyLiteral,
+    pub key: Text,
+    pub slot: Slot,
+    pub labels: Shared<Labels>,
+    pub presence: Presence,
+    /// Whether `null` is a value here, which a default does not replace.
+    pub takes_null: bool,
+    pub has_default: bool,
+    /// As in JSON Schema, only an absent key is missing. To take more for that is a coercion.
+    pub verbatim: bool,
+    /// Its own fields stand among those of its parent.
+    pub flattened: bool,
+}
+
+impl Object {
+    pub const fn new(fields: &'static [Field], unknown: Unknown) -> Self {
+        let (mut has_flattened, mut index) = (false, 0);
+        while index < fields.len() {
+            has_flattened |= fields[index].flattened;
+            index += 1;
+        }
+        Self {
+            fields: Shared::Static(fields),
+            unknown,
+            has_flattened,
+            or_any_other: false,
+            blank: None,
+        }
+    }
+
+    pub fn owned(fields: impl IntoIterator<Item = Field>, unknown: Unknown) -> Self {
+        let fields: Shared<[Field]> = fields.into_iter().collect();
+        let indexed =
+            fields.iter().enumerate().map(|(index, field)| (field.key.to_string(), index.into()));
+        let mut members: Map<String, Value> = indexed.collect();
+        let order = members
+            .values_mut()
+            .filter_map(|index| Some(index.take().as_u64()? as usize))
+            .collect();
+        let blank = Some(Arc::new(Blank { members, order }));
+        Self { fields, unknown, has_flattened: false, or_any_other: false, blank }
+    }
+
+    /// Only derived types flatten, and they need no definitions.
+    pub fn flattened(&self) -> impl Iterator<Item = View<'_>> {
+        let fields = self.fields.iter().filter(|field| field.flattened);
+        fields.map(|field| View::of(&field.slot, &[]))
+    }
+
+    /// Whether a flattened map takes whatever keys are left.
+    pub fn has_catch_all(&self) -> bool {
+        self.flattened().any(|view| match &view.bare().shape.kind {
+            Kind::Object(inner) => inner.has_catch_all(),
+            kind => matches!(kind, Kind::Map { .. } | Kind::Any),
+        })
+    }
+}
+
+impl Keys for Object {
+    fn declares(&self, key: &str) -> bool {
+        find(&self.fields, key).is_some()
+            || self.has_flattened && self.flattened().any(|view| view.declares(key))
+    }
+}
+
+impl Field {
+    pub const fn new(
+        key: &'static str,
+        slot: Slot,
+        labels: &'static Labels,
+        presence: Presence,
+    ) -> Self {
+        Self {
+            literal: KeyLiteral::new(key),
+            key: Shared::Static(key),
+            slot,
+            labels: Shared::Static(labels),
+            presence,
+            takes_null: false,
+            has_default: false,
+            verbatim: false,
+            flattened: false,
+        }
+    }
+
+    pub fn owned(key: &str, slot: Slot, labels: Labels, presence: Presence) -> Self {
+        let unnamed = Self::new("", slot, Labels::NONE, presence);
+        Self { literal: KeyLiteral::new(key), key: key.into(), labels: labels.into(), ..unnamed }
+    }
+
+    #[must_use]
+    pub const fn with_default(mut self) -> Self {
+        self.has_default = true;
+        self.takes_null = matches!(self.presence, Presence::Nullable | Presence::Omittable);
+        self
+    }
+
+    #[must_use]
+    pub const fn flatten(mut self) -> Self {
+        // No literal matches a key that holds a quote.
+        (self.flattened, self.literal) = (true, KeyLiteral::new("\""));
+        self
+    }
+
+    /// Whether `null` plainly means that the field is missing, and that is fine.
+    #[inline]
+    pub fn is_none_when_null(&self) -> bool {
+        self.presence != Presence::Required && !self.takes_null && !self.verbatim
+    }
+
+    #[inline]
+    pub fn is_required(&self) -> bool {
+        self.presence == Presence::Required && !self.has_default
+    }
+}
+
+impl Named for Field {
+    #[inline]
+    fn name(&self) -> Option<&str> {
+        (!self.flattened).then_some(&*self.key)
+    }
+
+    #[inline]
+    fn labels(&self) -> &Labels {
+        &self.labels
+    }
+}

@@ -1,0 +1,312 @@
+//! Questions about a shape where it stands.
+
+use super::{
+    Child, Count, Field, Kind, Named, Object, Ruled, Shape, Slot, Tagging, Union, Variant,
+};
+use crate::report::{Expected, Locale, ValueType};
+use crate::syntax::{Keys, Within};
+
+/// How many unions may stand directly inside one another. An enum can hold itself untagged.
+pub(crate) const UNION_NESTING: usize = 12;
+
+/// A shape, the rules that it has here, and the definitions that its children may refer to.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub shape: &'a Shape,
+    pub ruled: Ruled<'a>,
+    pub defs: &'a [Shape],
+}
+
+impl Child {
+    #[inline]
+    pub fn get<'a>(&'a self, defs: &'a [Shape]) -> &'a Shape {
+        match self {
+            Self::Static(shape) => shape(),
+            Self::Owned(shape) => shape,
+            Self::Defined(index) => &defs[*index],
+        }
+    }
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub const fn root(shape: &'a Shape) -> Self {
+        Self { shape, ruled: Ruled::NONE, defs: &[] }
+    }
+
+    #[inline]
+    pub fn of(slot: &'a Slot, defs: &'a [Shape]) -> Self {
+        Self { shape: slot.shape.get(defs), ruled: slot.ruled(), defs }
+    }
+
+    #[inline]
+    pub fn slot(self, slot: &'a Slot) -> Self {
+        Self::of(slot, self.defs)
+    }
+
+    /// An element of this list, or a value of this map.
+    #[inline]
+    pub fn element(self, child: &'a Child) -> Self {
+        Self { shape: child.get(self.defs), ruled: self.ruled.for_elements(), ..self }
+    }
+
+    pub fn map_key(self, child: &'a Child) -> Self {
+        Self { shape: child.get(self.defs), ruled: Ruled::NONE, ..self }
+    }
+
+    /// What an `Option` or a newtype holds.
+    #[inline]
+    pub fn inner(self) -> Option<Self> {
+        match &self.shape.kind {
+            Kind::Optional(child) => Some(Self { shape: child.get(self.defs), ..self }),
+            Kind::Newtype(slot) => Some(self.slot(slot)),
+            _ => None,
+        }
+    }
+
+    /// What a newtype holds.
+    #[inline]
+    pub fn content(self) -> Self {
+        self.inner().unwrap_or(self)
+    }
+
+    /// This view, and each one inside its `Option`s and newtypes.
+    #[inline]
+    pub fn layers(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |view| view.inner())
+    }
+
+    #[inline]
+    pub fn bare(self) -> Self {
+        self.layers().last().unwrap_or(self)
+    }
+
+    pub fn list_element(self) -> Option<Self> {
+        let list = self.bare();
+        match &list.shape.kind {
+            Kind::List(inner) => Some(list.element(&inner.element)),
+            _ => None,
+        }
+    }
+
+    pub fn is_optional(self) -> bool {
+        self.layers().any(|view| matches!(view.shape.kind, Kind::Optional(_)))
+    }
+
+    pub fn item_count(self) -> Count {
+        match &self.shape.kind {
+            Kind::List(list) => list.len.map_or(self.ruled.items(), Count::exactly),
+            Kind::Tuple(slots) => Count::exactly(slots.len()),
+            _ => self.ruled.items(),
+        }
+    }
+
+    /// Whether `test` holds for this bare shape, or that of any untagged variant in it.
+    #[inline]
+    pub fn any_form(self, test: &mut dyn FnMut(Self) -> bool) -> bool {
+        self.any_form_within(UNION_NESTING, test)
+    }
+
+    fn any_form_within(self, levels: usize, test: &mut dyn FnMut(Self) -> bool) -> bool {
+        let view = self.bare();
+        test(view)
+            || match &view.shape.kind {
+                Kind::Union(union) if union.has_untagged && levels > 0 => {
+                    union.variants.iter().any(|variant| {
+                        let body = variant.body.as_ref().filter(|_| variant.untagged);
+                        body.is_some_and(|body| view.slot(body).any_form_within(levels - 1, test))
+                    })
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether a value may be written as an object, as a list, or (`Root`) as a scalar.
+    pub fn takes(self, form: Within) -> bool {
+        self.any_form(&mut |view| match &view.shape.kind {
+            Kind::Any => true,
+            Kind::Object(_) | Kind::Map { .. } => form == Within::Object,
+            Kind::List(_) | Kind::Tuple(_) => form == Within::List,
+            Kind::Union(union) => {
+                union.variants.iter().any(|variant| union.form_of(variant) == Some(form))
+            }
+            _ => form == Within::Root,
+        })
+    }
+
+    /// Whether an object with any keys at all may be a value.
+    pub fn takes_any_keys(self) -> bool {
+        self.any_form(&mut |view| match &view.shape.kind {
+            Kind::Object(object) => {
+                object.fields.iter().all(|field| field.flattened) && object.has_catch_all()
+            }
+            kind => matches!(kind, Kind::Any | Kind::Map { .. }),
+        })
+    }
+
+    /// Whether any text at all may be a value.
+    pub fn takes_free_text(self) -> bool {
+        self.any_form(&mut |view| match view.shape.kind {
+            Kind::Text => view.ruled.rules.allowed.is_empty(),
+            _ => matches!(view.shape.kind, Kind::Any),
+        })
+    }
+
+    /// Whether `word` is one of the choices.
+    pub fn has_choice(self, word: &str) -> bool {
+        self.any_form(&mut |view| match &view.shape.kind {
+            Kind::Union(union) => super::find(&union.variants, word).is_some(),
+            _ => super::find(&view.ruled.rules.allowed, word).is_some(),
+        })
+    }
+
+    /// Whether `""` is a value, and does not mean that the field is missing.
+    pub fn takes_empty(self) -> bool {
+        self.any_form(&mut |view| match view.shape.kind {
+            Kind::Text if view.ruled.rules.allow_empty => true,
+            Kind::Any => view.ruled.rules.allow_empty || !self.is_optional(),
+            _ => false,
+        }) || self.has_choice("")
+    }
+
+    /// Whether `null` is a value in its own right, and does not mean that the field is missing.
+    pub fn takes_null(self) -> bool {
+        !self.is_optional()
+            && self.any_form(&mut |view| match &view.shape.kind {
+                Kind::Union(union) => union.variants.iter().any(|variant| {
+                    variant.untagged
+                        && variant.body.as_ref().is_none_or(|body| view.slot(body).is_optional())
+                }),
+                kind => matches!(kind, Kind::Any | Kind::Null),
+            })
+    }
+
+    pub fn declares(self, key: &str) -> bool {
+        self.any_form(&mut |view| match &view.shape.kind {
+            Kind::Object(object) => object.declares(key),
+            Kind::Union(union) => union.declares(key),
+            _ => false,
+        })
+    }
+
+    /// The fields of an object, with those of flattened structs in their place.
+    pub fn fields(self, object: &'a Object) -> Vec<(&'a Field, Self)> {
+        let mut fields = Vec::with_capacity(object.fields.len());
+        for field in &*object.fields {
+            let view = self.slot(&field.slot);
+            match &view.bare().shape.kind {
+                Kind::Object(inner) if field.flattened => fields.extend(view.fields(inner)),
+                _ => fields.push((field, view)),
+            }
+        }
+        fields
+    }
+
+    /// The first thing that `said` finds in this type or, failing that, in its elements.
+    fn inherited<T>(self, said: impl Fn(&'a Shape) -> Option<T>) -> Option<T> {
+        let outward_in = std::iter::successors(Some(self), |view| match &view.shape.kind {
+            Kind::List(super::List { element, .. }) | Kind::Map { value: element, .. } => {
+                Some(view.element(element))
+            }
+            _ => view.inner(),
+        });
+        outward_in.take(UNION_NESTING).find_map(|view| said(view.shape))
+    }
+
+    pub fn locale(self) -> Locale {
+        self.inherited(|shape| shape.about.locale).unwrap_or_default()
+    }
+
+    pub fn instruction(self) -> Option<&'a str> {
+        self.inherited(|shape| Some(&*shape.about.instruction).filter(|text| !text.is_empty()))
+    }
+
+    pub fn value_type(self) -> ValueType {
+        match &self.bare().shape.kind {
+            Kind::Null => ValueType::Null,
+            Kind::Bool => ValueType::Bool,
+            Kind::Integer { .. } => ValueType::Integer,
+            Kind::Float(_) => ValueType::Number,
+            Kind::Text => ValueType::Text,
+            Kind::Formatted(format) => format.of,
+            Kind::List(_) | Kind::Tuple(_) => ValueType::List,
+            Kind::Object(_) | Kind::Map { .. } => ValueType::Object,
+            Kind::Union(union) if !union.has_untagged && !self.takes(Within::Object) => {
+                ValueType::Text
+            }
+            Kind::Union(union) if !union.has_untagged && !self.takes(Within::Root) => {
+                ValueType::Object
+            }
+            Kind::Any | Kind::Union(_) | Kind::Optional(_) | Kind::Newtype(_) => ValueType::Any,
+        }
+    }
+
+    /// The tagged variants of this union that the field's `allowed_values` leave.
+    pub fn admits_variant(self, variant: &Variant) -> bool {
+        let allowed = &self.ruled.rules.allowed;
+        allowed.is_empty() || allowed.iter().any(|value| value.name() == variant.name())
+    }
+
+    /// What a value should be, as an issue says it.
+    pub fn expected(self) -> Expected {
+        let mut options = Vec::new();
+        self.any_form(&mut |view| {
+            for option in view.expected_here() {
+                let is_new = !options.contains(&option);
+                match (options.last_mut(), option) {
+                    (Some(Expected::OneOf(values)), Expected::OneOf(more)) => values.extend(more),
+                    (_, option) if is_new => options.push(option),
+                    _ => {}
+                }
+            }
+            false
+        });
+        match options.len() {
+            0 | 1 => options.pop().unwrap_or(Expected::Nothing),
+            _ => Expected::Either(options),
+        }
+    }
+
+    fn expected_here(self) -> Vec<Expected> {
+        let (rules, of) = (self.ruled.rules, self.value_type());
+        let Kind::Union(union) = &self.shape.kind else {
+            let ruled = rules.one_of().or_else(|| rules.range(of));
+            return vec![ruled.filter(|_| self.takes(Within::Root)).unwrap_or(Expected::Type(of))];
+        };
+        let names = |form| {
+            union.names(|variant| {
+                union.form_of(variant) == Some(form) && self.admits_variant(variant)
+            })
+        };
+        let (words, keys) = (names(Within::Root), names(Within::Object));
+        let object = match union.tagging {
+            _ if keys.is_empty() => None,
+            Tagging::External => Some(Expected::OneKeyOf(keys)),
+            _ => Some(Expected::Type(ValueType::Object)),
+        };
+        let null = union.variants.iter().any(|variant| variant.untagged && variant.body.is_none());
+        let words = (!words.is_empty()).then_some(Expected::OneOf(words));
+        [words, object, null.then_some(Expected::Type(ValueType::Null))]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+}
+
+impl Keys for View<'_> {
+    fn declares(&self, key: &str) -> bool {
+        View::declares(*self, key)
+    }
+}
+
+impl Union {
+    /// How a variant is written, unless that is up to its body.
+    pub fn form_of(&self, variant: &Variant) -> Option<Within> {
+        match (&self.tagging, &variant.body) {
+            (_, Some(_)) if variant.untagged => None,
+            (Tagging::External, None) => Some(Within::Root),
+            _ if variant.untagged => Some(Within::Root),
+            _ => Some(Within::Object),
+        }
+    }
+}

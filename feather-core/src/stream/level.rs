@@ -1,0 +1,348 @@
+//! Follows objects and lists, item by item.
+
+use serde_json::{Map, Value};
+
+use super::handle::{Handle, Member};
+use super::shown::grows_into;
+use super::text::OpenText;
+use super::{Context, Follower, Progress, State};
+use crate::locate::brackets;
+use crate::read::{ENVELOPE_KEYS, Reader};
+use crate::report::{Cause, Segment};
+use crate::syntax::lookahead::{self, Punct};
+use crate::syntax::{Keys, Notes, Step, Stop, Within};
+
+/// After this much more text, a syntax fault is not going to turn out to be something else.
+const PATIENCE: usize = 64;
+
+pub(super) struct Level {
+    kind: Within,
+    start: usize,
+    /// `None` where nobody asked for the value.
+    handle: Option<Handle>,
+    /// It may be the answer, or a wrapper around the answer.
+    is_candidate: bool,
+    /// A list with no brackets.
+    is_run: bool,
+    is_guess: bool,
+    first: bool,
+    doubled: bool,
+    count: usize,
+    variant: Option<usize>,
+    /// The item that is being read, and whether it may be the answer.
+    item: Option<Member>,
+    item_is_candidate: bool,
+}
+
+impl Follower {
+    /// A reader at `pos`, inside the first `depth` levels.
+    fn reader<'a>(&'a self, context: &Context<'a>, pos: usize, depth: usize) -> Reader<'a> {
+        let mut reader = Reader::at(context.text, pos, &self.options, &context.root.defs);
+        reader.depth = depth;
+        reader.scope.within =
+            depth.checked_sub(1).map_or(Within::Root, |outer| self.levels[outer].kind);
+        reader
+    }
+
+    pub(super) fn item(&mut self, context: &Context<'_>) -> Progress {
+        let Some(level) = self.levels.last() else { return self.go(self.pos, State::Prose) };
+        if level.is_run {
+            return self.item_of_run(context);
+        }
+        let mut reader = self.reader(context, self.pos, self.levels.len() - 1);
+        let read = reader.enter(level.kind).and_then(|mut frame| {
+            (frame.first, frame.doubled) = (level.first, level.doubled);
+            let more = reader.next_item(&mut frame)?;
+            let key = (more && level.kind == Within::Object).then(|| reader.key()).transpose()?;
+            if key.is_some() {
+                reader.seek_value()?;
+            }
+            Ok((more, key, frame.doubled))
+        });
+        // What is still arriving may be the start of a comment, a fence or a second brace.
+        let rest = reader.rest();
+        let (end, is_unsure) =
+            (reader.pos, rest.len() < 4 && rest.bytes().all(|byte| b"`~#/".contains(&byte)));
+        match read {
+            Err(_) => self.give_up_if_broken(context, reader.notes.fault()),
+            Ok((true, ..)) if is_unsure => Progress::Waiting,
+            Ok((false, ..)) if level.doubled && rest.trim().is_empty() => Progress::Waiting,
+            Ok((false, ..)) => self.close(context, end),
+            Ok((true, key, doubled)) => {
+                let key = key.map(String::from);
+                self.begin_item(context, key.as_deref(), doubled);
+                self.go(end, State::Value)
+            }
+        }
+    }
+
+    fn item_of_run(&mut self, context: &Context<'_>) -> Progress {
+        let next = lookahead::skip_gap(&context.text[self.pos..]);
+        let next = lookahead::after(next, Punct::Comma).map_or(next, lookahead::skip_gap);
+        if next.is_empty() {
+            Progress::Waiting
+        } else if lookahead::opener(next) == Some(Within::Object) {
+            self.begin_item(context, None, false);
+            self.go(context.text.len() - next.len(), State::Value)
+        } else {
+            self.close(context, self.pos)
+        }
+    }
+
+    fn begin_item(&mut self, context: &Context<'_>, key: Option<&str>, doubled: bool) {
+        let (depth, view, defs) = (self.levels.len() - 1, context.root.view(), &context.root.defs);
+        let level = &mut self.levels[depth];
+        let is_ours =
+            key.map_or(view.takes(Within::List), |key| view.takes_any_keys() || view.declares(key));
+        level.item_is_candidate = level.is_candidate
+            && !is_ours
+            && (level.count == 0 || key.is_some_and(|key| ENVELOPE_KEYS.contains(&key)));
+        level.item = level.handle.as_ref().and_then(|handle| match key {
+            Some(key) => handle.member(key, level.variant, defs),
+            None => handle.element(level.count, defs),
+        });
+        (level.first, level.doubled, level.count) = (false, doubled, level.count + 1);
+        if level.is_candidate && is_ours && self.shown_level != Some(depth) && !self.is_settled {
+            self.shown.clear();
+            self.shown.value = Some(empty(level.kind));
+            self.shown_level = Some(depth);
+        }
+    }
+
+    pub(super) fn value(&mut self, context: &Context<'_>) -> Progress {
+        let rest = &context.text[self.pos..];
+        match lookahead::opener(rest) {
+            Some(kind) => self.open(context, kind),
+            None if rest.starts_with(['"', '\'']) => {
+                let is_text = self
+                    .current()
+                    .is_some_and(|item| item.handle.view(&context.root.defs).takes_free_text());
+                self.state = State::Text(OpenText::new(context.text, self.pos, is_text));
+                Progress::Made
+            }
+            None => self.scalar(context, None),
+        }
+    }
+
+    fn open(&mut self, context: &Context<'_>, kind: Within) -> Progress {
+        let (rest, root, defs) =
+            (&context.text[self.pos..], context.root.view(), &context.root.defs);
+        if self.levels.len() >= self.options.max_depth {
+            return self.give_up(self.pos);
+        }
+        let is_candidate = self.levels.last().is_none_or(|outer| outer.item_is_candidate);
+        let element = root.list_element().filter(|_| is_candidate && kind == Within::Object);
+        let is_run = match (element, lookahead::key(brackets::inside(rest))) {
+            (Some(_), None) if !rest.contains([':', '}']) => return Progress::Waiting,
+            (Some(element), Some((key, _))) => element.declares(key),
+            _ => false,
+        };
+        let kind = if is_run { Within::List } else { kind };
+        let handle =
+            if is_candidate { Some(&self.root) } else { self.current().map(|item| &item.handle) };
+        let handle = handle.filter(|handle| handle.view(defs).takes(kind)).cloned();
+        if !is_candidate && handle.is_some() {
+            self.put(empty(kind), false);
+        } else if !is_candidate && self.current().is_some() {
+            // The wrong kind of value, or one that needs a coercion. It is read whole.
+            return self.scalar(context, None);
+        }
+        let is_guess = !is_candidate && self.is_guessing();
+        let (start, first, doubled, count, variant, item, item_is_candidate) =
+            (self.pos, true, false, 0, None, None, false);
+        self.levels.push(Level {
+            kind,
+            start,
+            handle,
+            is_candidate,
+            is_run,
+            is_guess,
+            first,
+            doubled,
+            count,
+            variant,
+            item,
+            item_is_candidate,
+        });
+        let opener_len = if is_run { 0 } else { rest.chars().next().map_or(0, char::len_utf8) };
+        self.go(start + opener_len, State::Item)
+    }
+
+    /// Reads a whole value at once. `shown` is the text that the preview has for it so far.
+    pub(super) fn scalar(&mut self, context: &Context<'_>, shown: Option<&OpenText>) -> Progress {
+        let (start, defs) = (self.pos, &context.root.defs);
+        let object = self
+            .levels
+            .iter()
+            .rev()
+            .find(|level| level.kind == Within::Object)
+            .and_then(|level| level.handle.as_ref());
+        let keys = object.map(|object| object.view(defs)).filter(|view| !view.takes_any_keys());
+        let mut reader = self.reader(context, start, self.levels.len());
+        reader.keys = keys.as_ref().map(|keys| keys as &dyn Keys);
+        let step = match self.current() {
+            Some(Member { field: Some(field), .. }) => reader.field(field),
+            Some(item) => reader.value(item.handle.view(defs)).map(Some),
+            None => reader.skip_value().map(|()| None),
+        };
+        let (end, next) = (reader.pos, lookahead::skip_blanks(reader.rest()));
+        if step == Err(Stop::Fatal) {
+            return self.give_up_if_broken(context, reader.notes.fault());
+        }
+        // `3,` may go on as `3,500`, and after inner quotes it takes the next key to be sure.
+        let needs_more = reader.within() == Within::Object
+            && context.text[..end].ends_with(|c: char| c.is_ascii_digit());
+        if next.is_empty()
+            || next == "," && needs_more
+            || reader.notes.repair_count() > 0
+                && matches!(next.trim_end(), "," | "")
+                && !next.contains('\n')
+        {
+            return Progress::Waiting;
+        }
+        let notes = reader.cursor.notes;
+        if let (Ok(Some(Value::String(name))), Some(level)) = (&step, self.levels.last_mut())
+            && let (Some(handle), Some(item)) = (&level.handle, &level.item)
+        {
+            level.variant = handle.tagged_variant(&item.key, name, defs).or(level.variant);
+        }
+        self.end_item(context, start, step, notes, shown.is_some_and(OpenText::is_shown));
+        self.go(end, State::Item)
+    }
+
+    fn close(&mut self, context: &Context<'_>, end: usize) -> Progress {
+        let Some(level) = self.levels.pop() else { return Progress::Waiting };
+        if self.shown_level == Some(self.levels.len()) {
+            self.shown_level = None;
+        }
+        if self.levels.is_empty() {
+            self.needs_verdict = true;
+            return self.go(end, State::Prose);
+        }
+        // Reading it again adds its absent fields, and checks its counts and its variant.
+        let item = self.current().filter(|_| !level.is_candidate).map(|item| item.handle.clone());
+        if let Some(handle) =
+            item.filter(|_| self.rereads.allows(end - level.start, 2 * context.text.len() / 3))
+        {
+            let mut reader = self.reader(context, level.start, self.levels.len());
+            let step = reader.value(handle.view(&context.root.defs)).map(Some);
+            let notes = reader.cursor.notes;
+            self.end_item(context, level.start, step, notes, true);
+        } else if !level.is_candidate {
+            self.note_element(level.start);
+        }
+        self.go(end, State::Item)
+    }
+
+    fn end_item(
+        &mut self,
+        context: &Context<'_>,
+        start: usize,
+        step: Step<Option<Value>>,
+        notes: Notes,
+        is_shown: bool,
+    ) {
+        match step {
+            Ok(Some(value)) => self.put(value, is_shown),
+            Err(Stop::Invalid) if self.current().is_some() && !self.is_guessing() => {
+                let levels = self.levels.iter().skip(self.shown_level.unwrap_or(0));
+                let path: Vec<Segment> = levels.map(Level::segment).collect();
+                self.shown.add_issues(notes, &path, context.text, start);
+            }
+            _ => {}
+        }
+        self.note_element(start);
+    }
+
+    fn note_element(&mut self, start: usize) {
+        if self.shown_level.is_some_and(|depth| {
+            depth + 1 == self.levels.len() && self.levels[depth].kind == Within::List
+        }) {
+            self.shown.element_starts.push(start);
+        }
+    }
+
+    /// The item that is being read, if it is part of the preview.
+    fn current(&self) -> Option<&Member> {
+        self.shown_level?;
+        self.levels.last()?.item.as_ref()
+    }
+
+    fn is_guessing(&self) -> bool {
+        self.levels.last().is_some_and(|level| {
+            level.is_guess || level.item.as_ref().is_some_and(|item| item.is_guess)
+        })
+    }
+
+    /// Shows `value` as the current item. With `replaces`, in place of what was shown for it.
+    pub(super) fn put(&mut self, value: Value, replaces: bool) {
+        let (Some(depth), Some(key)) =
+            (self.shown_level, self.current().map(|item| item.key.clone()))
+        else {
+            return;
+        };
+        let old =
+            match self.shown.at(self.levels[depth..self.levels.len() - 1].iter().map(Level::key)) {
+                Some(Value::Array(items)) => {
+                    let old = items.pop_if(|_| replaces);
+                    items.push(value);
+                    old.zip(items.last())
+                }
+                Some(Value::Object(members)) => {
+                    members.insert(key.clone(), value).zip(members.get(&key))
+                }
+                _ => None,
+            };
+        let is_revised = old.is_some_and(|(old, new)| !grows_into(&old, new));
+        self.shown.revision += usize::from(is_revised);
+    }
+
+    /// The text that is being shown as the current item.
+    pub(super) fn open_text(&mut self) -> Option<&mut String> {
+        match self.shown.at(self.levels[self.shown_level?..].iter().map(Level::key))? {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn give_up_if_broken(
+        &mut self,
+        context: &Context<'_>,
+        fault: Option<(Cause, usize)>,
+    ) -> Progress {
+        match fault {
+            Some((cause, at)) if cause != Cause::CutOff && context.text.len() > at + PATIENCE => {
+                self.give_up(at)
+            }
+            _ => Progress::Waiting,
+        }
+    }
+
+    fn give_up(&mut self, fault_at: usize) -> Progress {
+        let start = self.levels.first().map_or(self.pos, |level| level.start);
+        if self.shown_level.take().is_some() {
+            self.shown.clear();
+        }
+        self.levels.clear();
+        self.needs_verdict = true;
+        self.go(start, State::Broken { start, fault_at })
+    }
+}
+
+impl Level {
+    fn key(&self) -> &str {
+        self.item.as_ref().map_or("", |item| &item.key)
+    }
+
+    fn segment(&self) -> Segment {
+        if self.kind == Within::List {
+            Segment::Index(self.count - 1)
+        } else {
+            Segment::Key(self.key().to_owned())
+        }
+    }
+}
+
+fn empty(kind: Within) -> Value {
+    if kind == Within::List { Value::Array(Vec::new()) } else { Value::Object(Map::new()) }
+}

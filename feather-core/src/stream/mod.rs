@@ -1,0 +1,184 @@
+//! A reply as it arrives.
+//!
+//! The follower resumes where it stopped, and takes one token at a time with the same cursor and
+//! reader as `extract`. It only has to be a good guess: each time a value at the top closes, the
+//! real `extract` gives its verdict on the text so far, and the preview yields to that.
+
+mod handle;
+mod level;
+mod prose;
+mod shown;
+mod text;
+
+use serde_json::Value;
+
+use crate::locate::reasoning::Block;
+use crate::options::{Mode, Options};
+use crate::read::Reader;
+use crate::report::{Error, ErrorKind, Segment};
+use crate::shape::{Root, View};
+use crate::syntax::{Step, Within, escapes};
+use handle::Handle;
+use level::Level;
+use shown::Shown;
+use text::OpenText;
+
+pub struct Context<'c> {
+    pub text: &'c str,
+    pub root: &'c Root,
+    pub verdict: &'c dyn Fn(&str) -> Result<Value, Error>,
+}
+
+pub struct Follower {
+    pub shown: Shown,
+    /// Never `Salvage`, which would close every value that is merely unfinished.
+    options: Options,
+    root: Handle,
+    /// Everything before this is dealt with.
+    pos: usize,
+    state: State,
+    /// The open objects and lists, outermost first.
+    levels: Vec<Level>,
+    /// The level that the preview shows.
+    shown_level: Option<usize>,
+    /// An answer has closed. Later attempts are not followed, only judged.
+    is_settled: bool,
+    /// A value has closed since the last verdict.
+    needs_verdict: bool,
+    /// For the token that is waiting, and for values that are read again once closed.
+    retries: Budget,
+    rereads: Budget,
+}
+
+enum State {
+    Prose,
+    /// The index of the block's marks.
+    Reasoning(usize, Block),
+    /// Before the next item of the innermost level.
+    Item,
+    Value,
+    Text(OpenText),
+    /// In a value that can't be read, from its start to past its fault.
+    Broken {
+        start: usize,
+        fault_at: usize,
+    },
+}
+
+/// Whether a step got anywhere.
+#[derive(PartialEq, Eq)]
+enum Progress {
+    Made,
+    Waiting,
+}
+
+/// Allows work in proportion to the text, so that trying again stays linear.
+#[derive(Default)]
+struct Budget {
+    spent: usize,
+}
+
+impl Budget {
+    fn allows(&mut self, cost: usize, text_len: usize) -> bool {
+        let allowed = self.spent <= 6 * text_len + (16 << 10);
+        self.spent += if allowed { cost } else { 0 };
+        allowed
+    }
+}
+
+impl Follower {
+    pub fn new(root: &Root, options: &Options) -> Self {
+        let mode = if options.mode == Mode::Strict { Mode::Strict } else { Mode::Repair };
+        Self {
+            shown: Shown::default(),
+            options: options.clone().mode(mode).hit_token_limit(false),
+            root: Handle::of(&root.slot),
+            pos: 0,
+            state: State::Prose,
+            levels: Vec::new(),
+            shown_level: None,
+            is_settled: false,
+            needs_verdict: false,
+            retries: Budget::default(),
+            rereads: Budget::default(),
+        }
+    }
+
+    pub fn advance(&mut self, context: &Context<'_>) {
+        while self.step(context) == Progress::Made {
+            self.retries = Budget::default();
+        }
+        let is_in_prose = matches!(self.state, State::Prose);
+        if self.needs_verdict && is_in_prose && self.rereads.allows(self.pos, context.text.len()) {
+            self.needs_verdict = false;
+            self.yield_to((context.verdict)(&context.text[..self.pos]));
+        }
+    }
+
+    fn step(&mut self, context: &Context<'_>) -> Progress {
+        let starts_over = matches!(self.state, State::Item | State::Value | State::Broken { .. });
+        if starts_over && !self.may_retry(context) {
+            return Progress::Waiting;
+        }
+        match self.state {
+            State::Prose => self.prose(context),
+            State::Reasoning(..) => self.reasoning(context),
+            State::Text(_) => self.text(context),
+            State::Item => self.item(context),
+            State::Value => self.value(context),
+            State::Broken { start, fault_at } => self.broken(context, start, fault_at),
+        }
+    }
+
+    fn may_retry(&mut self, context: &Context<'_>) -> bool {
+        let pending = context.text.len() - self.pos;
+        self.retries.allows(pending, pending)
+    }
+
+    fn go(&mut self, pos: usize, state: State) -> Progress {
+        (self.pos, self.state) = (pos, state);
+        Progress::Made
+    }
+
+    fn yield_to(&mut self, verdict: Result<Value, Error>) {
+        match verdict {
+            Ok(value) => {
+                self.shown.settle(value);
+                self.is_settled = true;
+            }
+            Err(error) if error.kind() == ErrorKind::Invalid => {
+                self.shown.issues = error.issues().to_vec();
+                self.is_settled = true;
+            }
+            Err(_) => self.shown.clear(),
+        }
+    }
+
+    /// Reads the next closed element of the list at the root.
+    pub fn next_element<E>(
+        &mut self,
+        text: &str,
+        root: &Root,
+        read: impl for<'a> FnOnce(&mut Reader<'a>, View<'a>) -> Step<E>,
+    ) -> Option<Result<E, Error>> {
+        let index = self.shown.handed_over;
+        let from_preview;
+        let (text, start) = match self.shown.element_starts.get(index) {
+            Some(start) => (text, *start),
+            None if self.is_settled => {
+                from_preview = escapes::to_json(self.shown.value.as_ref()?.get(index)?) + "]";
+                (&*from_preview, 0)
+            }
+            None => return None,
+        };
+        let view =
+            root.view().list_element().or(Some(root.view()).filter(|root| root.takes_any_keys()))?;
+        self.shown.handed_over += 1;
+        let mut reader = Reader::at(text, start, &self.options, &root.defs);
+        let step = reader.enter(Within::List).and_then(|_| read(&mut reader, view));
+        Some(step.map_err(|_| {
+            reader.notes.prefix(0, &Segment::Index(index));
+            self.shown.error(reader.cursor.notes, text, start)
+        }))
+    }
+}

@@ -1,0 +1,98 @@
+//! Follows one string, without going back to its start for each chunk.
+
+use super::{Context, Follower, Progress, State};
+use crate::syntax::{escapes, lookahead, scan};
+
+/// How far past a quote the reader may need to see, to tell whether it closes its string.
+const DOUBT: usize = 48;
+/// The longest escape, or the longest word that changes what an escape means.
+const ESCAPE_BYTES: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct OpenText {
+    quote: u8,
+    /// Decoded up to here.
+    at: usize,
+    /// Whether it is free text, and so shown as it grows.
+    grows: bool,
+    is_shown: bool,
+}
+
+impl OpenText {
+    pub fn new(text: &str, start: usize, grows: bool) -> Self {
+        Self { quote: text.as_bytes()[start], at: start + 1, grows, is_shown: false }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
+    /// Decodes into `out` up to a quote, or for as long as the text allows.
+    fn decode(&mut self, text: &str, out: &mut String) {
+        let bytes = text.as_bytes();
+        loop {
+            let special = scan::find(bytes, self.at, |block| {
+                scan::equal(block, self.quote) | scan::equal(block, b'\\')
+            });
+            out.push_str(&text[self.at..special]);
+            self.at = special;
+            let [b'\\', word @ ..] = &bytes[special..] else { return };
+            let may_go_on = match word {
+                [b'u', ..] => {
+                    word.iter().all(|byte| byte.is_ascii_hexdigit() || b"u\\".contains(byte))
+                }
+                _ => word.iter().all(u8::is_ascii_lowercase),
+            };
+            let len = out.len();
+            let decoded = escapes::push_plain_escape(out, bytes, special);
+            if word.len() < ESCAPE_BYTES && may_go_on && (decoded.is_none() || word[0] != b'u') {
+                return out.truncate(len);
+            }
+            self.at = decoded.unwrap_or_else(|| {
+                out.truncate(len);
+                out.push(if word[0] == b'\'' { '\'' } else { '\\' });
+                special + 1 + usize::from(word[0] == b'\'')
+            });
+        }
+    }
+}
+
+impl Follower {
+    pub(super) fn text(&mut self, context: &Context<'_>) -> Progress {
+        let State::Text(mut open) = self.state else { return Progress::Waiting };
+        let text = context.text;
+        let mut fresh = String::new();
+        loop {
+            match if open.is_shown { self.open_text() } else { None } {
+                Some(shown) => open.decode(text, shown),
+                None => open.decode(text, &mut fresh),
+            }
+            if open.grows && !open.is_shown && !fresh.is_empty() {
+                self.put(std::mem::take(&mut fresh).into(), false);
+                open.is_shown = true;
+            }
+            self.state = State::Text(open);
+            if text.as_bytes().get(open.at) != Some(&open.quote) {
+                return Progress::Waiting;
+            }
+            let after = &text[open.at + 1..];
+            let is_plainly_inner = lookahead::skip_blanks(after).starts_with(char::is_alphanumeric)
+                && !after.starts_with(' ');
+            if !is_plainly_inner {
+                if !after.is_empty()
+                    && self.may_retry(context)
+                    && self.scalar(context, Some(&open)) == Progress::Made
+                {
+                    return Progress::Made;
+                } else if after.len() < DOUBT {
+                    return Progress::Waiting;
+                }
+            }
+            match if open.is_shown { self.open_text() } else { None } {
+                Some(shown) => shown.push(char::from(open.quote)),
+                None => fresh.push(char::from(open.quote)),
+            }
+            open.at += 1;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What a read has to report. Each note starts with an empty path, and parents add their
+//! segment on the way out, so that a clean reply pays nothing for paths.
+
+use crate::report::{Cause, Error, Issue, Path, Place, Repair, RepairKind, Segment};
+
+const MAX_ISSUES: usize = 100;
+const MAX_REPAIRS: usize = 1000;
+
+#[derive(Clone)]
+pub enum Noted {
+    Issue(Issue),
+    Repair(RepairKind),
+    Fault(Cause),
+}
+
+#[derive(Clone)]
+pub struct Note {
+    pub what: Noted,
+    pub path: Path,
+    pub at: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Notes {
+    list: Vec<Note>,
+    /// Counts, which go on past what the list keeps.
+    issues: usize,
+    repairs: usize,
+    keep_repairs: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub len: usize,
+    issues: usize,
+    repairs: usize,
+}
+
+impl Notes {
+    #[inline]
+    pub fn new(keep_repairs: bool) -> Self {
+        Self { list: Vec::new(), issues: 0, repairs: 0, keep_repairs }
+    }
+
+    /// Empty notes for a part that is read on its own.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.keep_repairs)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    #[inline]
+    pub fn repair_count(&self) -> usize {
+        self.repairs
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { len: self.list.len(), issues: self.issues, repairs: self.repairs }
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, mark: Mark) {
+        if self.list.len() > mark.len {
+            self.list.truncate(mark.len);
+        }
+        (self.issues, self.repairs) = (mark.issues, mark.repairs);
+    }
+
+    /// Like `truncate`, for a caller that kept only the length.
+    pub fn forget_since(&mut self, len: usize) {
+        for note in self.list.drain(len..) {
+            match note.what {
+                Noted::Issue(_) => self.issues -= 1,
+                Noted::Repair(_) => self.repairs -= 1,
+                Noted::Fault(_) => {}
+            }
+        }
+    }
+
+    #[cold]
+    pub fn push(&mut self, what: Noted, at: usize) {
+        self.list.push(Note { what, path: Path::default(), at });
+    }
+
+    #[inline]
+    pub fn repair(&mut self, kind: RepairKind, at: usize) {
+        self.repairs += 1;
+        // A loss is always listed: it is what the caller has to know.
+        if self.keep_repairs && self.repairs <= MAX_REPAIRS || kind.is_loss() {
+            self.push(Noted::Repair(kind), at);
+        }
+    }
+
+    pub fn issue(&mut self, at: usize, build: impl FnOnce() -> Issue) {
+        self.issues += 1;
+        if self.issues <= MAX_ISSUES {
+            let mut issue = build();
+            let path = std::mem::take(&mut issue.path);
+            self.list.push(Note { what: Noted::Issue(issue), path, at });
+        }
+    }
+
+    pub fn since(&mut self, len: usize) -> &mut [Note] {
+        self.list.get_mut(len..).unwrap_or_default()
+    }
+
+    /// Puts what was noted since `len` under `segment`.
+    #[cold]
+    pub fn prefix(&mut self, len: usize, segment: &Segment) {
+        self.since(len).iter_mut().for_each(|note| note.path.prefix(segment.clone()));
+    }
+
+    #[inline(always)]
+    pub fn under_key(&mut self, len: usize, key: &str) {
+        if self.list.len() != len {
+            self.prefix_key(len, key);
+        }
+    }
+
+    #[cold]
+    fn prefix_key(&mut self, len: usize, key: &str) {
+        self.prefix(len, &Segment::Key(key.to_owned()));
+    }
+
+    /// Takes over the notes of a part that was read on its own, as if made at `at`.
+    pub fn absorb(&mut self, part: Self, at: Option<usize>) {
+        let total = (self.issues + part.issues, self.repairs + part.repairs);
+        for note in part.list {
+            let (len, at) = (self.list.len(), at.unwrap_or(note.at));
+            match note.what {
+                Noted::Issue(issue) => self.issue(at, || issue),
+                Noted::Repair(kind) => self.repair(kind, at),
+                fault @ Noted::Fault(_) => self.push(fault, at),
+            }
+            if let Some(added) = self.list.get_mut(len) {
+                added.path = note.path;
+            }
+        }
+        (self.issues, self.repairs) = total;
+    }
+
+    pub fn has_cut_off(&self) -> bool {
+        self.list.iter().rev().any(|note| matches!(note.what, Noted::Repair(RepairKind::CutOff)))
+    }
+
+    /// Why reading stopped, and where.
+    pub fn fault(&self) -> Option<(Cause, usize)> {
+        match self.list.last()? {
+            Note { what: Noted::Fault(cause), at, .. } => Some((*cause, *at)),
+            _ => None,
+        }
+    }
+
+    pub fn into_error(self, reply: &str) -> Error {
+        self.into_error_from(reply, Place::START)
+    }
+
+    /// `known` is a place near the issues, from which theirs are counted.
+    pub fn into_error_from(mut self, reply: &str, known: Place) -> Error {
+        if let Some((cause, at)) = self.fault() {
+            let path = self.list.pop().map(|note| note.path).unwrap_or_default();
+            return Error::unreadable(cause, path, reply, at);
+        }
+        let omitted = self.issues.saturating_sub(MAX_ISSUES);
+        let issues = self.list.into_iter().filter_map(|note| match note.what {
+            Noted::Issue(mut issue) => {
+                issue.path = note.path;
+                Some((issue, note.at))
+            }
+            _ => None,
+        });
+        Error::invalid(issues.collect(), omitted, reply, known)
+    }
+
+    /// The repairs in the order of the reply, and how many more there were.
+    pub fn into_repairs(mut self, reply: &str) -> (Vec<Repair>, usize) {
+        let omitted = self.repairs.saturating_sub(self.list.len());
+        self.list.sort_by_key(|note| note.at);
+        let mut place = Place::START;
+        let repairs = self.list.into_iter().filter_map(|note| match note.what {
+            Noted::Repair(kind) => {
+                place = place.advanced(reply, note.at);
+                Some(Repair { kind, path: note.path, place })
+            }
+            _ => None,
+        });
+        (repairs.collect(), omitted)
+    }
+
+    /// Forgets the repairs since `len` that a second pass over the same text noted again.
+    pub fn drop_repeated_repairs(&mut self, len: usize) {
+        let mut seen = std::collections::HashSet::new();
+        let mut tail = self.list.split_off(len);
+        let before = tail.len();
+        // The later pass knew the types, so its paths are the fuller ones.
+        tail.reverse();
+        tail.retain(|note| match note.what {
+            Noted::Repair(kind) => seen.insert((kind, note.at)),
+            _ => true,
+        });
+        self.repairs -= before - tail.len();
+        self.list.extend(tail.into_iter().rev());
+    }
+}

@@ -1,0 +1,203 @@
+//! Values with no quotes: where they end, and which are refused.
+
+use super::lookahead::{self, Punct};
+use super::quotes::Quote;
+use super::{Cursor, Step, Token, Within, number};
+use crate::report::{Cause, RepairKind};
+
+/// `true`, `false` or `null`, in any language's spelling.
+fn keyword(word: &str) -> Option<Token<'_>> {
+    Some(match word {
+        "true" | "True" | "TRUE" => Token::Bool(true, word),
+        "false" | "False" | "FALSE" => Token::Bool(false, word),
+        "null" | "Null" | "NULL" | "None" | "undefined" => Token::Null(word),
+        _ => return None,
+    })
+}
+
+/// The length of the number or keyword that `text` starts with.
+pub(super) fn literal_len(text: &str) -> Option<usize> {
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-._".contains(byte);
+    let word = &text[..text.bytes().take_while(in_word).count()];
+    let is_literal =
+        number::is_json(word) || keyword(word).is_some() || number::from_loose(word).is_some();
+    is_literal.then_some(word.len())
+}
+
+/// `<name>`, or a type where its value should be: `string`, `int or null`, `string[]`.
+pub fn is_placeholder(text: &str) -> bool {
+    const TYPES: [&str; 12] = [
+        "string", "str", "int", "integer", "float", "number", "bool", "boolean", "array", "object",
+        "any", "decimal",
+    ];
+    if let Some(name) = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
+        return !name.is_empty() && !name.contains(['<', '>', '/', '=', '@']);
+    }
+    let words = || {
+        let words = text.split([' ', '|']).filter(|word| !matches!(*word, "" | "or" | "null"));
+        words.map(|word| word.trim_end_matches(['[', ']', '?']))
+    };
+    text.len() < 40 && words().next().is_some() && words().all(|word| TYPES.contains(&word))
+}
+
+/// Why unquoted `text` can't be taken for a value.
+fn fault(text: &str) -> Option<Cause> {
+    let is_omission = lookahead::starts_with_ellipsis(text)
+        || text.ends_with("...")
+        || text.ends_with('…')
+        || matches!(text, "etc" | "etc." | "など" | "省略");
+    let is_arithmetic = [" + ", " * ", " ** ", " × "].iter().any(|sign| text.contains(sign))
+        || text.starts_with(|c: char| c.is_ascii_digit() || c == '(')
+            && (text.contains(['*', '+']) || text.contains(" / ") || text.contains(" - "))
+            && !text.contains(|c: char| c.is_alphabetic() || c == ':');
+    let unsigned = text.trim_start_matches(['-', '+']);
+    if is_omission {
+        Some(Cause::Omission)
+    } else if matches!(unsigned, "NaN" | "nan" | "Infinity" | "inf") {
+        Some(Cause::NotANumber)
+    } else if is_placeholder(text) {
+        Some(Cause::Placeholder)
+    } else if is_arithmetic {
+        Some(Cause::Expression)
+    } else if text.contains("\\_") {
+        Some(Cause::UnclearBackslash)
+    } else if text.starts_with('(') && text.contains([',', '\'']) || holds_more_than_text(text) {
+        Some(Cause::UnquotedText)
+    } else {
+        None
+    }
+}
+
+/// A quote, a `key: ` or a comment inside shows that this is not one plain value.
+fn holds_more_than_text(text: &str) -> bool {
+    text.contains(['"', '“', '”', '：'])
+        || text.ends_with([':', '\'', ';'])
+        || [": ", ":'", ":{", ":[", " //", " /*", " # ", "```"]
+            .iter()
+            .any(|mark| text.contains(mark))
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(never)]
+    pub(super) fn unquoted_value(&mut self) -> Step<Token<'a>> {
+        let (start, rest) = (self.pos, self.rest());
+        let literal = literal_len(rest).filter(|len| self.ends_literal(&rest[*len..]));
+        let len = match literal {
+            Some(len) => len,
+            None if self.is_strict() => return self.refuse_in_strict(),
+            None => self.text_len()?,
+        };
+        let text = rest[..len].trim_end();
+        if text.is_empty() || self.at_closing_fence() {
+            return self.unexpected(Cause::ExpectedValue);
+        }
+        self.pos += text.len();
+        let token = keyword(text);
+        let is_open_ended = token.is_none() && lookahead::skip_blanks(self.rest()).is_empty();
+        if is_open_ended && self.depth > 0 {
+            return self.cut_off();
+        }
+        let (token, repair) = match token {
+            Some(token) if matches!(text, "true" | "false" | "null") => return Ok(token),
+            None if number::is_json(text) => return Ok(Token::Number(text)),
+            _ if self.is_strict() => return self.fail(Cause::ExpectedValue, start),
+            Some(token) => (token, RepairKind::Literal),
+            None if literal.is_some() => (Token::LooseNumber(text), RepairKind::NumberSyntax),
+            None => match fault(text).or_else(|| self.remark_in_list(start, text)) {
+                Some(cause) => return self.fail(cause, start),
+                None => (Token::Word(text), RepairKind::UnquotedText),
+            },
+        };
+        self.repaired(repair, start);
+        Ok(token)
+    }
+
+    fn refuse_in_strict<T>(&mut self) -> Step<T> {
+        let may_go_on = self.depth > 0
+            && self.rest().bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
+        if may_go_on { self.cut_off() } else { self.unexpected(Cause::ExpectedValue) }
+    }
+
+    /// Whether a number or keyword is the whole value, given what comes `after` it.
+    fn ends_literal(&self, after: &str) -> bool {
+        let next = lookahead::skip_blanks(after);
+        if self.is_strict() || lookahead::at_line_end(next) || lookahead::starts_comment(next) {
+            return true;
+        }
+        let spaced = next.len() < after.len();
+        match lookahead::punct(next) {
+            Some((Punct::Comma, _)) => spaced || !self.groups_digits(next),
+            Some((punct, _)) => {
+                matches!(punct, Punct::Close(_)) || spaced && self.within() == Within::List
+            }
+            None if self.within() == Within::Object => {
+                let is_key =
+                    |(key, _): (&str, _)| !key.contains(' ') || Quote::opening(next).is_some();
+                lookahead::closing_fence(next) || spaced && lookahead::key(next).is_some_and(is_key)
+            }
+            // `1 234` may be one number.
+            None => {
+                let is_group =
+                    |len| len == 3 && next.as_bytes()[..3].iter().all(u8::is_ascii_digit);
+                spaced
+                    && (Quote::opening(next).is_some()
+                        || literal_len(next).is_some_and(|len| !is_group(len)))
+            }
+        }
+    }
+
+    /// Whether the comma that `text` starts with is inside a number, as in `2,149.99`.
+    fn groups_digits(&self, text: &str) -> bool {
+        let Some(after) = lookahead::after(text, Punct::Comma) else { return false };
+        self.within() != Within::List
+            && after.starts_with(|c: char| c.is_ascii_digit())
+            && lookahead::key(after).is_none()
+    }
+
+    /// The length of unquoted text, which ends with its line, a comma or a closer.
+    fn text_len(&mut self) -> Step<usize> {
+        let rest = self.rest();
+        let mut open = Vec::new();
+        for (at, c) in rest.char_indices() {
+            match c {
+                '(' | '[' | '{' => open.push(c),
+                ')' | ']' | '}' if !open.is_empty() || c == ')' => {
+                    if !matches!(
+                        (open.pop(), c),
+                        (Some('('), ')') | (Some('['), ']') | (Some('{'), '}')
+                    ) {
+                        return self.fail(Cause::UnpairedBracket, self.pos + at);
+                    }
+                }
+                '\n' | '\r' if !open.is_empty() => {
+                    return self.fail(Cause::UnpairedBracket, self.pos);
+                }
+                '\n' | '\r' | ']' | '}' | '｝' | '］' => return Ok(at),
+                ',' | '，' | '、' if open.is_empty() && !self.groups_digits(&rest[at..]) => {
+                    return Ok(at);
+                }
+                '/' if is_word_before_comment(&rest[..at], &rest[at..]) => return Ok(at),
+                _ => {}
+            }
+        }
+        Ok(rest.len())
+    }
+
+    /// Among quoted elements, loose words such as `and 3 more` are a remark.
+    fn remark_in_list(&self, start: usize, text: &str) -> Option<Cause> {
+        let previous = self.text[..start].trim_end().trim_end_matches(',').trim_end();
+        let is_remark = self.within() == Within::List
+            && text.contains(' ')
+            && self.follows_closed_value(previous.len());
+        is_remark.then_some(Cause::UnquotedText)
+    }
+}
+
+/// `negative // a remark`: one word, and then a comment that leaves no punctuation behind.
+fn is_word_before_comment(before: &str, here: &str) -> bool {
+    here.starts_with("// ")
+        && before.ends_with(' ')
+        && before.len() < 40
+        && !before.trim_end().contains(' ')
+        && !lookahead::first_line(here).trim_end().ends_with([',', '}', ']'])
+}

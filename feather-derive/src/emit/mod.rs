@@ -1,0 +1,81 @@
+//! The generated code. It names only `::core` and the library's hidden module, as `__f`.
+
+mod bounds;
+mod read;
+mod rules;
+mod shape;
+
+use darling::FromAttributes;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, Path};
+
+use crate::attrs::TypeAttrs;
+use crate::model::{Data, Input};
+
+pub fn implementation(input: &Input<'_>) -> TokenStream {
+    let (name, generics) = (&input.original.ident, bounds::generics(input));
+    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let (shape, read, presence) =
+        (shape::of_type(input), read::of_type(input), read::newtype_presence(input));
+    let worded = matches!(input.data, Data::Enum(_)).then(|| {
+        quote! {
+            #[automatically_derived]
+            #[diagnostic::do_not_recommend]
+            impl #parameters __f::Worded for #name #arguments #predicates {}
+        }
+    });
+    let items = quote! {
+        #[automatically_derived]
+        impl #parameters __f::Read for #name #arguments #predicates {
+            const SHAPE: &'static __f::Shape = #shape;
+
+            fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::Ruled<'__a>) -> __f::Step<Self> {
+                #read
+            }
+
+            #presence
+        }
+
+        #worded
+    };
+    in_scope(input.attrs.krate.as_ref(), &items)
+}
+
+/// Stands in after an error, so that no use of the type gives a second one.
+pub fn stub(input: &DeriveInput) -> TokenStream {
+    let name = &input.ident;
+    let mut generics = input.generics.clone();
+    generics.make_where_clause().predicates.push(syn::parse_quote!(Self: 'static));
+    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let items = quote! {
+        #[automatically_derived]
+        impl #parameters __f::Read for #name #arguments #predicates {
+            const SHAPE: &'static __f::Shape = <() as __f::Read>::SHAPE;
+
+            fn read<'__a>(_: &mut __f::Reader<'__a>, _: __f::Ruled<'__a>) -> __f::Step<Self> {
+                ::core::unreachable!()
+            }
+        }
+    };
+    in_scope(
+        TypeAttrs::from_attributes(&input.attrs).ok().and_then(|attrs| attrs.krate).as_ref(),
+        &items,
+    )
+}
+
+fn in_scope(krate: Option<&Path>, items: &TokenStream) -> TokenStream {
+    let krate = krate.map_or_else(|| quote!(::feather_core), ToTokens::to_token_stream);
+    quote! {
+        #[allow(deprecated, unused_imports, unused_qualifications)]
+        const _: () = {
+            use #krate::__private as __f;
+            use __f::{NotOptional as _, NotSerialize as _};
+            #items
+        };
+    }
+}
+
+fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(__f::None), |value| quote!(__f::Some(#value)))
+}

@@ -1,0 +1,1 @@
+//! Feather's tests and examples. The library is `feather-core`.

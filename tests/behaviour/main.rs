@@ -2,5 +2,26 @@
 
 #[path = "../cases/mod.rs"]
 mod cases;
+#[macro_use]
+mod support;
 
+mod builder;
+mod damage;
+mod derive;
+mod finding;
+mod formats;
+mod import;
 mod labelled;
+mod limits;
+mod messages;
+mod modes;
+mod no_json;
+mod prompts;
+mod properties;
+mod providers;
+mod retry;
+mod serde_interop;
+mod stream;
+mod syntax;
+mod untyped;
+mod values;

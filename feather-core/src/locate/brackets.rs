@@ -1,9 +1,9 @@
 //! Tells brackets that may be JSON from those of prose: `{name}`, `[1]`, `- [ ]`, a link.
 
 use super::context::{self, Lead};
-use crate::syntax::Within;
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
+use crate::syntax::{Within, unquoted};
 
 /// What follows the opener that `text` starts with.
 pub fn inside(text: &str) -> &str {
@@ -40,6 +40,12 @@ pub fn holds_json(text: &str) -> bool {
     true
 }
 
+/// Whether the list that `text` starts with begins with a number, a keyword or another list.
+pub fn holds_literal(text: &str) -> bool {
+    let first = inside(text);
+    unquoted::literal_len(first).is_some() || lookahead::opener(first).is_some()
+}
+
 /// Whether the brackets at `at` are plainly an index, a checkbox, a link, a label or a token.
 pub fn is_list_noise(text: &str, at: usize) -> bool {
     let rest = &text[at..];
@@ -52,9 +58,10 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
     let near = &rest[..crate::report::quote::boundary(rest, 200)];
     let Some((content, after)) = lookahead::first_line(near).split_once(']') else { return false };
     let content = content.trim_start_matches(['[', '［']);
-    let is_value = content.trim().is_empty()
+    let is_word = content.contains(|c: char| c.is_alphabetic() || c == '#' || c == '^');
+    let is_value = !is_word
         || content.contains([',', '、', '，'])
-        || serde_json::from_str::<serde_json::Value>(content).is_ok();
+        || unquoted::literal_len(content.trim()) == Some(content.trim().len());
     !is_value || after.starts_with('(') || content == " " && !after.trim().is_empty()
 }
 

@@ -7,7 +7,7 @@ use super::context::{self, Lead};
 use super::{ReadTarget, Request, brackets, echo, extent, wrapper};
 use crate::read::survey::Member;
 use crate::report::{Cause, ErrorKind, RepairKind};
-use crate::shape::{Kind, View};
+use crate::shape::View;
 use crate::syntax::{Stop, Within, lookahead};
 
 const MAX_WRAPPERS: usize = 5;
@@ -26,7 +26,8 @@ pub struct Examiner<'a, 'e, 'r> {
     /// How many times the target has been read. Each reading replaces its value.
     pub readings: usize,
     pub work: usize,
-    wrappers: usize,
+    /// How many wrappers are open around the place that is being looked at.
+    pub wrappers: usize,
 }
 
 impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
@@ -62,14 +63,11 @@ impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
         let step_over = Finding::Noise(start + rest.chars().next().map_or(0, char::len_utf8), None);
         match lookahead::opener(rest) {
             Some(Within::Object) if brackets::looks_like_object(rest) => self.object(text, start),
-            Some(Within::List)
-                if view.takes(Within::List)
-                    && (self.wrappers > 0 || !brackets::is_list_noise(text, start)) =>
-            {
-                self.list(text, start).unwrap_or(step_over)
+            Some(Within::List) if !view.takes(Within::List) => {
+                self.unwanted_list(text, start).unwrap_or(step_over)
             }
-            Some(Within::List) if !view.takes(Within::List) && brackets::holds_json(rest) => {
-                self.foreign_list(text, start)
+            Some(Within::List) if self.wrappers > 0 || !brackets::is_list_noise(text, start) => {
+                self.wanted_list(text, start).unwrap_or(step_over)
             }
             _ => step_over,
         }
@@ -159,7 +157,7 @@ impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
     }
 
     /// Looks at a wrapper's content in place of the wrapper.
-    fn open(&mut self, text: &str, content: &Member<'_>, span: Range<usize>) -> Finding {
+    pub fn open(&mut self, text: &str, content: &Member<'_>, span: Range<usize>) -> Finding {
         let (view, at) = (self.request.view, content.value.start);
         let finding = self.within_wrapper(|this| match lookahead::opener(&text[at..]) {
             Some(_) => this.examine(text, at),
@@ -186,7 +184,7 @@ impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
     }
 
     /// A value with the target's shape is an attempt, unless it only echoes the format.
-    fn judge(&mut self, text: &str, reading: Reading) -> Finding {
+    pub fn judge(&mut self, text: &str, reading: Reading) -> Finding {
         let mut attempt = Attempt::from(reading);
         if attempt.step == Err(Stop::Fatal) {
             return self.broken(text, attempt);
@@ -209,7 +207,7 @@ impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
     }
 
     /// A value that can't be read is still an attempt if a declared key shows what it was for.
-    fn broken(&mut self, text: &str, mut attempt: Attempt) -> Finding {
+    pub fn broken(&mut self, text: &str, mut attempt: Attempt) -> Finding {
         let (start, keyed) = (attempt.span.start, self.keyed());
         let (cause, at) = attempt.notes.fault().unwrap_or((Cause::ExpectedValue, start));
         if cause.kind() == ErrorKind::Limit {
@@ -233,98 +231,6 @@ impl<'a, 'e, 'r> Examiner<'a, 'e, 'r> {
             Finding::Noise(attempt.span.end, Some(if is_cut { cause } else { Cause::NoAnswer }))
         }
     }
-
-    /// Brackets where a list is wanted. `None` is noise that may hold an attempt.
-    fn list(&mut self, text: &str, start: usize) -> Option<Finding> {
-        let reading = self.read_at(text, start);
-        let (lead, end) = (context::lead(text, start), reading.span.end);
-        let fault = reading.notes.fault().map(|(cause, _)| cause);
-        let is_unfinished = fault
-            .is_some_and(|cause| matches!(cause.kind(), ErrorKind::Truncated | ErrorKind::Limit));
-        let stands_apart = self.wrappers > 0 || matches!(lead, Lead::Line | Lead::Colon);
-        let fits_as_is = reading.step.is_ok() && reading.notes.repair_count() == 0;
-        let ends_line =
-            self.wrappers > 0 || matches!(context::rest_of_line(text, end), "" | "." | "。");
-        let first = brackets::inside(&text[start..]);
-        if brackets::holds_json(&text[start..]) {
-            let counts =
-                stands_apart || fits_as_is || is_unfinished || lookahead::opener(first).is_some();
-            return Some(if counts {
-                self.judge(text, reading)
-            } else {
-                Finding::Noise(end, None)
-            });
-        }
-        let is_citation = self.wrappers == 0 && brackets::is_citation(&text[reading.span.clone()]);
-        let counts = match fault {
-            Some(_) => {
-                stands_apart
-                    && (is_unfinished
-                        || fault == Some(Cause::Omission)
-                        || !first.starts_with(char::is_alphabetic))
-            }
-            None if is_citation => {
-                ends_line
-                    && (lead == Lead::Line
-                        || fits_as_is
-                            && (lead == Lead::Copula
-                                || lead == Lead::Colon && self.wants_numbers()))
-            }
-            None => fits_as_is || stands_apart && ends_line,
-        };
-        counts.then(|| match self.judge(text, reading) {
-            Finding::Attempt(attempt) => {
-                let weak = attempt.weak
-                    || is_citation
-                    || attempt.step == Err(Stop::Invalid) && lead != Lead::Line;
-                Finding::Attempt(Attempt { weak, ..attempt })
-            }
-            noise => noise,
-        })
-    }
-
-    fn wants_numbers(&self) -> bool {
-        self.request
-            .view
-            .list_element()
-            .is_some_and(|element| !matches!(element.bare().shape.kind, Kind::Any))
-    }
-
-    /// A list where none is wanted. It may wrap one attempt, or hold several.
-    fn foreign_list(&mut self, text: &str, start: usize) -> Finding {
-        let keyed = self.keyed();
-        let mut cursor = self.request.reader(text, start).cursor;
-        cursor.keys = Some(&keyed);
-        let mut elements = (0, start);
-        let step = cursor.open_list().and_then(|mut frame| {
-            while cursor.next_item(&mut frame)? {
-                elements = (elements.0 + 1, cursor.pos);
-                cursor.skip_value()?;
-            }
-            Ok(())
-        });
-        let span = start..cursor.pos;
-        self.work += span.len();
-        match elements {
-            _ if step.is_err() => self.broken(text, Attempt::new(span, step, cursor.notes)),
-            (1, at) => self.open(
-                text,
-                &Member { key: "".into(), at, value: at..at + value_len(&text[at..span.end]) },
-                span,
-            ),
-            _ if keyed.takes_any_keys()
-                || extent::mentions_declared_key(&text[span.clone()], keyed) =>
-            {
-                Finding::Attempt(Attempt::failed(Cause::SeveralAnswers, span))
-            }
-            _ => Finding::Noise(span.end, None),
-        }
-    }
-}
-
-/// The length of a list's last element, given with the closer that follows it.
-fn value_len(text: &str) -> usize {
-    text.strip_suffix([']', '］']).unwrap_or(text).trim_end().trim_end_matches(',').len()
 }
 
 fn opened(mut inner: Attempt, span: Range<usize>) -> Finding {

@@ -6,6 +6,7 @@ mod candidate;
 pub mod context;
 mod echo;
 pub mod extent;
+mod lists;
 pub mod plain;
 pub mod reasoning;
 mod search;

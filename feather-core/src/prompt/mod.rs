@@ -25,7 +25,12 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
         parts.push(wording.scalar_request(view));
         return parts.join("\n\n");
     }
-    parts.push(instruction.map_or_else(|| say(Phrase::JsonInstruction), str::to_owned));
+    let usual = if view.list_element().is_some() {
+        Phrase::ListInstruction
+    } else {
+        Phrase::JsonInstruction
+    };
+    parts.push(instruction.map_or_else(|| say(usual), str::to_owned));
     let shows_sample = matches!(options.style, PromptStyle::Example | PromptStyle::Fields);
     match (options.style, shows_sample.then(|| sample::of(view)).flatten()) {
         (PromptStyle::Example, Some(sample)) => {

@@ -133,6 +133,7 @@ impl Words for English {
             Phrase::SentenceGap => " ".into(),
 
             Phrase::JsonInstruction => "Extract the following JSON.".into(),
+            Phrase::ListInstruction => "Extract the following JSON list, with one element for each item.".into(),
             Phrase::JsonOnly => "Answer with the JSON only.".into(),
             Phrase::ScalarInstruction(expected) => format!("Answer with {}.", self.expected(expected)),
             Phrase::ScalarOnly => "Write nothing else.".into(),
@@ -148,6 +149,7 @@ impl Words for English {
             Phrase::AnyKeys(Some(key)) => format!("One entry for each key, which is {}.", self.expected(key)),
 
             Phrase::TypeName(of) => type_names(of).1.into(),
+            Phrase::UnionName => "Union".into(),
             Phrase::ListOf(item) => format!("List of {item}"),
             Phrase::MapOf(item) => format!("Map of {item}"),
             Phrase::Format(of) => format!("{}.", upper_first(type_names(of).0)),

@@ -133,6 +133,7 @@ impl Words for Japanese {
             Phrase::SentenceGap => String::new(),
 
             Phrase::JsonInstruction => "次のJSON形式で抽出してください。".into(),
+            Phrase::ListInstruction => "該当するものをすべて、次のJSON配列の形式で抽出してください。".into(),
             Phrase::JsonOnly => "JSONのみを出力してください。".into(),
             Phrase::ScalarInstruction(expected) => format!("{}で答えてください。", self.expected(expected)),
             Phrase::ScalarOnly => "それ以外は何も書かないでください。".into(),
@@ -148,6 +149,7 @@ impl Words for Japanese {
             Phrase::AnyKeys(Some(key)) => format!("キーごとに1項目。キーは{}。", self.expected(key)),
 
             Phrase::TypeName(of) => type_names(of).1.into(),
+            Phrase::UnionName => "複数の型のいずれか".into(),
             Phrase::ListOf(item) => format!("{item}の配列"),
             Phrase::MapOf(item) => format!("{item}を値とするマップ"),
             Phrase::Format(of) => format!("{}。", type_names(of).0),

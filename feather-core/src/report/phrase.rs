@@ -9,6 +9,7 @@ pub(crate) enum Phrase<'a> {
     SentenceGap,
 
     JsonInstruction,
+    ListInstruction,
     JsonOnly,
     ScalarInstruction(&'a Expected),
     ScalarOnly,
@@ -27,6 +28,7 @@ pub(crate) enum Phrase<'a> {
     AnyKeys(Option<&'a Expected>),
 
     TypeName(ValueType),
+    UnionName,
     ListOf(&'a str),
     MapOf(&'a str),
     /// How a date or the like is written, where the type's name does not say.

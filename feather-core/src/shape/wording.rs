@@ -170,6 +170,7 @@ impl Wording {
                     slots.iter().map(|slot| inner(view.slot(slot))).collect::<Vec<_>>().join(", ")
                 )
             }
+            Kind::Union(_) if view.value_type() == ValueType::Any => self.say(Phrase::UnionName),
             _ => self.say(Phrase::TypeName(view.value_type())),
         }
     }

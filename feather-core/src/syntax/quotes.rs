@@ -181,7 +181,11 @@ impl<'a> Cursor<'a> {
             // With nothing after it, this quote may as well have opened a quotation.
             let doubtful =
                 inside.first.is_some() || after_space || before.ends_with(['(', '[', '=']);
-            return if doubtful && self.depth > 0 { self.cut_off() } else { Ok(true) };
+            return if doubtful && self.within() != Within::Root {
+                self.cut_off()
+            } else {
+                Ok(true)
+            };
         }
         if inside.first.is_none() {
             if follow > Follow::Text && !(self.text[at..].starts_with(['「', '『'])) {
@@ -226,7 +230,7 @@ impl<'a> Cursor<'a> {
                 if item.is_empty() || lookahead::closer(item).is_some() {
                     return self.follow_closers(item);
                 }
-                (item, len == 1 || self.within() == Within::List && Quote::opening(item).is_some())
+                (item, len == 1 || self.within() == Within::List && starts_element(item))
             }
             _ => (next, on_new_line || commented),
         };

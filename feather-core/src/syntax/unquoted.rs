@@ -16,7 +16,7 @@ fn keyword(word: &str) -> Option<Token<'_>> {
 }
 
 /// The length of the number or keyword that `text` starts with.
-pub(super) fn literal_len(text: &str) -> Option<usize> {
+pub fn literal_len(text: &str) -> Option<usize> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-._".contains(byte);
     let word = &text[..text.bytes().take_while(in_word).count()];
     let is_literal =
@@ -94,7 +94,7 @@ impl<'a> Cursor<'a> {
         self.pos += text.len();
         let token = keyword(text);
         let is_open_ended = token.is_none() && lookahead::skip_blanks(self.rest()).is_empty();
-        if is_open_ended && self.depth > 0 {
+        if is_open_ended && self.within() != Within::Root {
             return self.cut_off();
         }
         let (token, repair) = match token {
@@ -113,7 +113,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn refuse_in_strict<T>(&mut self) -> Step<T> {
-        let may_go_on = self.depth > 0
+        let may_go_on = self.within() != Within::Root
             && self.rest().bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
         if may_go_on { self.cut_off() } else { self.unexpected(Cause::ExpectedValue) }
     }

@@ -1,0 +1,22 @@
+//! Times Feather beside its peers. Arguments pick the tables; with none, all are run.
+
+mod clean;
+mod damaged;
+mod entry_points;
+#[cfg(feature = "schemas")]
+mod schemas;
+
+fn main() {
+    let tables: &[(&str, fn())] = &[
+        ("clean", clean::run),
+        ("damaged", damaged::run),
+        #[cfg(feature = "schemas")]
+        ("schemas", schemas::run),
+        ("stream", entry_points::stream),
+        ("others", entry_points::others),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    for (_, run) in tables.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+        run();
+    }
+}

@@ -1,0 +1,6 @@
+//! What the benchmarks share.
+
+pub mod peers;
+pub mod timing;
+pub mod types;
+pub mod workloads;

@@ -1,0 +1,146 @@
+//! Finding the answer.
+
+use std::collections::BTreeMap;
+
+use feather_core::{Options, StructuredOutput, Value};
+
+use crate::cases::types::*;
+
+const ORDER: &str = r#"{"name":"Ash","quantity":2}"#;
+
+#[derive(Debug, serde::Serialize, StructuredOutput)]
+struct Book {
+    title: Option<String>,
+    answer: Option<u32>,
+}
+
+#[test]
+fn what_surrounds_the_answer_is_skipped() {
+    reads!(Order:
+        format!("```json {ORDER} ```") => ORDER,
+        format!("Here it is `{ORDER}`") => ORDER,
+        format!("**Result:** {ORDER}. Done!") => ORDER,
+        format!("結果は{ORDER}です。") => ORDER,
+        format!("Use the set {{a, b and the range [0, 1) :-{{\n{ORDER}") => ORDER,
+        format!("const order = {ORDER};") => ORDER,
+        format!("\"{ORDER}\"") => ORDER,
+        format!("{ORDER}<|end|>") => ORDER,
+        format!("[TOOL_CALLS][{{\"name\": \"order\", \"arguments\": {ORDER}}}]") => ORDER,
+        format!("{ORDER}\n\n- \"name\": the company\n- \"quantity\": how many") => ORDER,
+        format!("{ORDER}\n```css\nb {{ color: red; }}\n```") => ORDER,
+        format!("{ORDER}\nI left out the <think> and </think> tags.") => ORDER,
+    );
+    reads!(Book: r#"Answer: {"answer": 4}"# => r#"{"answer":4}"#, "{}" => "{}", "```json\n{}\n```" => "{}");
+}
+
+#[test]
+fn reasoning_is_never_the_answer() {
+    reads!(Order:
+        format!("<THINK>{{\"name\": \"B\"}}</THINK>{ORDER}") => ORDER,
+        format!("<|channel>thought\n{{\"name\": \"B\"}}<channel|>{ORDER}") => ORDER,
+        format!("Draft {{\"name\": \"B, unfinished\n</think>\n{ORDER}") => ORDER,
+        format!("Draft {{\"name\": [</think>{ORDER}") => ORDER,
+        format!("Sure. <think>{ORDER}") => "truncated",
+        format!("{ORDER}\n<think>or was it") => "truncated",
+        format!("{ORDER}\n</think>\nNo order is given.") => "not_found",
+        format!("<think>I end with `</think>` and {ORDER}") => "truncated",
+    );
+    let options = Options::new().reasoning_marks("◁think▷", "◁/think▷");
+    let reply = format!("◁think▷\n{{\"name\": \"B\", \"quantity\": 1}}\n◁/think▷{ORDER}");
+    assert_eq!(Order::extract_with(&reply, &options).unwrap().value.name, "Ash");
+}
+
+#[test]
+fn two_attempts_must_agree() {
+    reads!(Order:
+        format!("{ORDER}\nOr: {{'Quantity': '2', name: Ash}}") => ORDER,
+        format!("{ORDER}\nOr: {{\"name\": \"Ash\", \"quantity\": 0}}") => "ambiguous",
+        format!("{ORDER}\nFixed: {{\"order\": {{\"name\": \"B") => "ambiguous",
+        format!("{{\"x\": 1 + 2, \"name\": \"B\"}}\n{ORDER}") => "ambiguous",
+        format!("{}\n{ORDER}", Order::dump_prompt()) => ORDER,
+        format!("{{\"name\": \"Acme Corp\", \"quantity\": 1}}\nSo:\n{ORDER}") => ORDER,
+        format!("{ORDER}\nThe example was: {{\"name\": \"Acme Corp\", \"quantity\": 1}}") => ORDER,
+        format!("It would look like {ORDER}.") => "not_found",
+        format!("例えば{ORDER}のようになります。") => "not_found",
+    );
+    reads!(Action: format!("{}\n{{\"tool\": \"finish\", \"answer\": \"a\"}}", Action::dump_prompt()) => r#"{"tool":"finish","answer":"a"}"#);
+}
+
+#[test]
+fn echoes_and_fragments_are_not_answers() {
+    reads!(CodeEdit:
+        r#"{"path": "string", "content": "string"}"# => "not_found",
+        r#"{"path": "<path>", "content": "<file content>"}"# => "not_found",
+        r#"{"path": "string.rs", "content": "string"}"# => r#"{"path":"string.rs","content":"string"}"#,
+    );
+    reads!(Invoice: Invoice::dump_prompt() => "not_found");
+    reads!(Book:
+        r#"{"title": "Book", "type": "object", "properties": {"title": {"type": "string"}}}"# => "not_found",
+        r#"{"status": 404}"# => "not_found",
+        "I can't. {} is all I have." => "not_found",
+    );
+    reads!(Node:
+        r#""label": "a", "children": [{"label": "b", "children": []}]}"# => "refused",
+        "label: a\nchildren: [{\"label\": \"b\", \"children\": []}]" => "refused",
+    );
+    reads!(Person:
+        r#"{"error": {"name": "RateLimit", "code": 429}}"# => "not_found",
+        r#"{"name": "get_weather", "arguments": {"city": "Oslo"}}"# => "not_found",
+        r#"{"name": "Ann", "age": 3, "input": {"raw": 1}}"# => r#"{"name":"Ann","age":3}"#,
+    );
+}
+
+#[test]
+fn wrappers_that_hide_nothing_are_opened() {
+    reads!(Order:
+        format!("{{\"result\": {{\"data\": [{ORDER}]}}}}") => ORDER,
+        format!("{{\"type\": \"tool_use\", \"id\": \"t1\", \"name\": \"f\", \"input\": {ORDER}}}") => ORDER,
+        format!("{{\"type\": \"object\", \"title\": \"Order\", \"properties\": {ORDER}}}") => ORDER,
+        format!("Encoded:\n{:?}\nBye.", ORDER) => ORDER,
+        format!("{{\"data\": {ORDER:?}}}") => ORDER,
+        format!("```json\n{{\"data\": {ORDER}\n```") => ORDER,
+        format!("{{\"data\": {ORDER}") => "truncated",
+        format!("[null, {ORDER}]") => "ambiguous",
+        format!("{{\"data\": {ORDER}, \"note\": \"a guess\"}}") => "not_found",
+    );
+    reads!(Vec<String>: r#"{"keywords": ["a", "b"]}"# => r#"["a","b"]"#, r#"{"keywords": []}"# => "[]", r#"{"error": []}"# => "not_found");
+    reads!(Vec<Value>: r#"{"value": [{"a": 1}]}"# => r#"[{"a":1}]"#);
+    reads!(i64: r#"{"answer": 42}"# => "42", r#"{"answer": "1,200"}"# => "1200", r#"{"answer": 42, "sure": 0}"# => "not_found");
+    reads!(Option<Order>: r#"{"value": null}"# => "null", "null" => "null", "```json\nnull\n```" => "null", ORDER => ORDER, "No order." => "not_found");
+    reads!(BTreeMap<String, u8>: r#"{"scores": {"a": 1}}"# => "invalid scores:wrong_type");
+}
+
+#[test]
+fn only_some_brackets_are_a_list() {
+    reads!(Vec<String>:
+        "[No keywords found]" => "not_found",
+        "[apple, banana]" => r#"["apple","banana"]"#,
+        "[\"a\"]\n\nSources: [1], [2]\n[1] Smith 2020" => r#"["a"]"#,
+        "[\"a\"]\nThen read row[\"id\"] as string[]." => r#"["a"]"#,
+        "Sources: [1]" => "not_found",
+        "The tags are [\"a\", \"b" => "truncated",
+        "[\"a\"]\n[\"b\"]" => "ambiguous",
+        "[\n  \"a\"\n]\nNote [sic]." => r#"["a"]"#,
+    );
+    reads!(Vec<i64>:
+        "[5]" => "[5]", "Answer: [5]" => "[5]", "The primes are [2, 3]." => "[2,3]", "As in [4]." => "not_found",
+        "[1,234]" => "[1,234]", "[1 2 3]" => "[1,2,3]", "[1 234]" => "[1234]", "[1, 2], 3]" => "syntax",
+    );
+    reads!(Vec<Vec<u8>>: "[[1, 2], [3]]" => "[[1,2],[3]]", "[1, 2]" => "invalid [0]:wrong_type [1]:wrong_type");
+    let item = r#"{"name":"a","quantity":1,"unit_price":2.0}"#;
+    reads!(Vec<Item>: format!("{item},") => "truncated", format!("{item}\n...\n{item}") => "refused", format!("{item}\n{{\"na") => "truncated");
+}
+
+#[test]
+fn a_string_is_one_json_string_or_the_whole_reply() {
+    reads!(String:
+        r#""a\nb""# => r#""a\nb""#,
+        "<think>hm</think>\nUse {\"a\": [1." => r#""Use {\"a\": [1.""#,
+        "\"Hi,\" she said \"twice\"" => r#""\"Hi,\" she said \"twice\"""#,
+        "C:\\temp\times" => r#""C:\\temp\times""#,
+        "42" => r#""42""#,
+        r#"{"value": "a"}"# => r#""a""#,
+        "\"cut" => "truncated",
+        " \n" => "not_found",
+    );
+}

@@ -1,0 +1,128 @@
+//! JSON Schema in.
+
+use feather_core::{Mode, Options, Schema};
+use serde_json::{Value, json};
+
+use crate::support::{check, describe};
+
+fn reads(schema: Value, table: &[(&str, &str)]) {
+    let schema = Schema::from_json_schema(&schema).unwrap();
+    check(
+        |reply| {
+            schema
+                .extract(reply)
+                .map_or_else(|error| describe::<()>(Err(error)), |value| value.to_string())
+        },
+        table,
+    );
+}
+
+fn pydantic() -> Value {
+    json!({
+        "$defs": {
+            "Kind": {"enum": ["cat", "dog"], "title": "Kind", "type": "string"},
+            "Pet": {
+                "type": "object", "title": "Pet", "required": ["kind"], "additionalProperties": false,
+                "properties": {"kind": {"$ref": "#/$defs/Kind"}, "young": {"type": "array", "items": {"$ref": "#/$defs/Pet"}, "default": []}}
+            }
+        },
+        "type": "object", "title": "Owner", "required": ["name"],
+        "properties": {
+            "name": {"type": "string", "title": "Full name", "description": "As on the card."},
+            "age": {"anyOf": [{"type": "integer", "minimum": 0, "multipleOf": 2}, {"type": "null"}], "default": null, "title": "Age"},
+            "size": {"type": "number"},
+            "pet": {"$ref": "#/$defs/Pet"}
+        }
+    })
+}
+
+#[test]
+fn an_imported_schema_keeps_its_own_meaning() {
+    reads(
+        pydantic(),
+        &[
+            (
+                r#"{"name": "", "age": null, "size": 7, "extra": [null]}"#,
+                r#"{"name":"","age":null,"size":7,"extra":[null]}"#,
+            ),
+            (
+                "{'Full name': 'A', age: '4', size: null, pet: {kind: Cat, young: {kind: dog}}}",
+                r#"{"name":"A","age":4,"pet":{"kind":"cat","young":[{"kind":"dog"}]}}"#,
+            ),
+            (r#"{"name": "A", "age": 3}"#, "invalid age:schema"),
+            (
+                r#"{"name": null, "age": -2, "pet": {"kind": "cat", "x": 1}}"#,
+                "invalid name:missing age:out_of_range pet.x:unknown_key",
+            ),
+        ],
+    );
+    insta::assert_snapshot!(Schema::from_json_schema(&pydantic()).unwrap().dump_prompt());
+}
+
+#[test]
+fn no_keyword_is_ignored() {
+    reads(
+        json!({"type": "array", "uniqueItems": true, "items": {"type": "string", "pattern": "^a"}}),
+        &[("['a', 'b']", "invalid [1]:pattern"), ("['a', 'a']", "invalid :schema")],
+    );
+    reads(
+        json!({"properties": {"a": {}}, "dependentRequired": {"a": ["b"]}}),
+        &[("{a: 1}", "invalid b:missing")],
+    );
+    reads(
+        json!({"oneOf": [{"type": "integer"}, {"minimum": 2}]}),
+        &[("1", "1"), ("3", "invalid :schema")],
+    );
+    reads(
+        json!({"allOf": [{"properties": {"a": {"type": "integer"}}}, {"properties": {"b": {"type": "boolean"}}, "required": ["b"]}]}),
+        &[("{a: '1', b: yes}", r#"{"a":1,"b":true}"#)],
+    );
+    reads(json!(false), &[("{}", "invalid :schema")]);
+}
+
+#[test]
+fn a_union_does_not_change_what_already_fits() {
+    let form =
+        |x: Value| json!({"type": "object", "properties": {"k": {"type": "integer"}, "x": x}});
+    reads(
+        json!({"anyOf": [form(json!({"type": "integer"})), form(json!({"type": ["string", "null"]}))]}),
+        &[
+            (r#"{"k": 1, "x": null}"#, r#"{"k":1,"x":null}"#),
+            (r#"{"k": 1, "x": ""}"#, r#"{"k":1,"x":""}"#),
+            (r#"{"k": "1"}"#, r#"{"k":1}"#),
+        ],
+    );
+}
+
+#[test]
+fn strict_coerces_nothing() {
+    let schema = Schema::from_json_schema(&pydantic()).unwrap();
+    let strict = |reply: &str| {
+        describe(
+            schema.extract_with(reply, &Options::new().mode(Mode::Strict)).map(|found| found.value),
+        )
+    };
+    check(
+        strict,
+        &[
+            (r#"{"name": "A", "age": 2.0}"#, r#"{"name":"A","age":2.0}"#),
+            (r#"{"name": 1}"#, "invalid name:schema"),
+        ],
+    );
+}
+
+#[test]
+fn a_bad_schema_is_a_clear_error() {
+    let faults = [
+        (json!({"$ref": "https://example.invalid/a.json"}), "can't be resolved"),
+        (json!({"$ref": "file:///no/such/schema.json"}), "can't be resolved"),
+        (json!({"$ref": "#/$defs/Nothing"}), "can't be resolved"),
+        (json!({"type": "text"}), "not a valid JSON Schema"),
+        (json!({"anyOf": [{"$ref": "#"}, {"type": "null"}]}), "leads back to itself"),
+        ((0..200).fold(json!({}), |inner, _| json!({"items": inner})), "nested more than 128"),
+    ];
+    for (schema, wanted) in faults {
+        let error = Schema::from_json_schema(&schema).unwrap_err().to_string();
+        assert!(error.contains(wanted), "{error}");
+    }
+}

@@ -1,0 +1,87 @@
+//! Replies with no JSON in them.
+
+use feather_core::StructuredOutput;
+
+use crate::cases::types::*;
+
+#[test]
+fn key_value_lines() {
+    const ORDER: &str = r#"{"name":"Ash Ltd","quantity":2}"#;
+    reads!(Order:
+        "\u{feff}1. **Name**: Ash Ltd  \r\n\r\n2. **Quantity**: **2**\r\n" => ORDER,
+        "```yaml\nname: \"Ash Ltd\"\nquantity: 2\n```" => ORDER,
+        "name：Ash Ltd\nquantity：２" => ORDER,
+        "name: Ash Ltd\nquantity: 2\nLet me know if you need more." => ORDER,
+        "name: Ash\nand Sons\nquantity: 2" => r#"{"name":"Ash\nand Sons","quantity":2}"#,
+        "quantity: 2\nname: Ash\nLtd" => "ambiguous",
+        "name: Ash\n\nA second paragraph.\nquantity: 2" => "ambiguous",
+        "name: <company>\nquantity: <number>" => "not_found",
+        "name: Ash" => "invalid quantity:missing",
+    );
+    reads!(Person:
+        "Name: Ann\nAge: N/A\nEmail: null" => r#"{"name":"Ann"}"#,
+        "Name: Ann\nEmail address: a@b.c" => "invalid email:misnamed_key",
+        "name: Ann\nemployer:\n  id: 4" => "ambiguous",
+        "Sorry, I need more. Please send:\n- Name: the full name\n- Email: if any" => "not_found",
+    );
+    reads!(Action: "tool: finish\nanswer: At 10:30, see https://example.com" => r#"{"tool":"finish","answer":"At 10:30, see https://example.com"}"#);
+}
+
+#[test]
+fn lists_of_text() {
+    reads!(Vec<String>:
+        "1. a\n2. b c\n\n3) d" => r#"["a","b c","d"]"#,
+        "<think>- x</think>\n* **a**\n* b: c" => r#"["a","b: c"]"#,
+        "- only" => r#"["only"]"#,
+        "alpha\r\nbeta\r\n" => r#"["alpha","beta"]"#,
+        "1.5 litres\n-3 degrees" => r#"["1.5 litres","-3 degrees"]"#,
+        "1. a\n2. b\n1. c" => "ambiguous",
+        "1. a\n3. b" => "ambiguous",
+        "- a\n  - b" => "ambiguous",
+        "- a long item\n  that runs on\n- b" => "ambiguous",
+        "- a\n- ..." => "syntax",
+        "# Herbs\nmint" => "not_found",
+        "I can't do that, because:\n- it is private\n- it is long" => "not_found",
+        "mint" => "not_found",
+    );
+    reads!(Vec<u32>: "- 1,200\n- 7" => "[1200,7]", "- 1\n- many" => "invalid [1]:wrong_type");
+}
+
+#[test]
+fn numbers() {
+    reads!(i64:
+        " 42.\n" => "42", "`42`" => "42", "Let me add them up.\n\nAnswer:\n**1,200**" => "1200", "The total is -7." => "-7",
+        "I counted.\n<answer>9</answer>" => "9", "答え：１２" => "12", "42<|im_end|>" => "42", "3.5" => "invalid :wrong_type",
+        "Score: 7\nConfidence: 9" => "ambiguous", "Meet at 10:30" => "not_found", "Error: 404" => "not_found",
+        "If it rains, the total is 4." => "not_found", "3 plus 4 is 7." => "not_found", "The total is not 4." => "not_found",
+        "The total is 4?" => "not_found", "The answer is 4. I think." => "not_found",
+    );
+    reads!(f64: "Price: $1,234.50" => "1234.5", "1,234" => "invalid :two_readings", "The rate is 5%." => "not_found");
+    reads!(Option<u8>: "N/A" => "null", "Age: none" => "null", "7" => "7");
+}
+
+#[test]
+fn bools_and_choices() {
+    reads!(bool:
+        "**No.** It does not." => "false", "No, it is not true." => "false", "Incorrect" => "false", "The statement is correct." => "true",
+        "いいえ。" => "false", "答えははいです。" => "true", "Yes!" => "true", "True." => "true",
+        "Yes... actually, no." => "ambiguous", "Yes, I looked.\nAnswer: no" => "ambiguous", "No one knows." => "not_found",
+        "No. 5 is missing" => "not_found", "The balance is negative." => "not_found", "Yes/No" => "refused",
+    );
+    reads!(Sentiment:
+        "POSITIVE" => r#""positive""#, "感情は neutral です。" => r#""neutral""#, "The sentiment is \"negative\"." => r#""negative""#,
+        "Despite a positive start the tone is negative." => "not_found", "I doubt it is positive." => "not_found",
+        "Not sure: positive" => "not_found", "mixed" => "invalid :not_allowed",
+    );
+}
+
+#[test]
+fn an_other_variant_does_not_swallow_prose() {
+    #[derive(serde::Serialize, StructuredOutput)]
+    enum Topic {
+        Billing,
+        #[serde(other)]
+        Other,
+    }
+    reads!(Topic: "Topic: billing" => r#""Billing""#, "\"sports\"" => r#""Other""#, "I am unable to tell you that." => "not_found");
+}

@@ -1,0 +1,134 @@
+//! Seeded property tests.
+
+use fastrand::Rng;
+use feather_core::{Error, Mode, Options, StructuredOutput, Value, repair};
+use serde_json::json;
+
+use crate::cases::types::*;
+use crate::{cases, damage};
+
+fn invoice(reply: &str) -> Result<Value, Error> {
+    Invoice::extract(reply).map(|invoice| json!(invoice))
+}
+
+type Subject = (fn(&mut Rng) -> Value, fn(&str) -> Result<Value, Error>);
+const SUBJECTS: [Subject; 2] =
+    [(damage::invoice, invoice), (|rng| damage::value(rng, 3), Value::extract)];
+
+#[test]
+fn a_damaged_value_comes_back_equal_or_is_refused() {
+    const ROUNDS: usize = 3000;
+    for (generate, read) in SUBJECTS {
+        let (mut rng, mut refused) = (Rng::with_seed(1), Vec::new());
+        for _ in 0..ROUNDS {
+            let value = generate(&mut rng);
+            let reply = damage::reply(&mut rng, &value);
+            match read(&reply) {
+                Ok(got) => assert_eq!(got, value, "{reply}"),
+                Err(error) => refused.push(format!("{error}: {reply:?}")),
+            }
+        }
+        assert!(
+            refused.len() < ROUNDS / 100,
+            "{} refused:\n{}",
+            refused.len(),
+            refused[..12].join("\n")
+        );
+    }
+}
+
+#[test]
+fn a_prefix_gives_the_whole_value_or_an_error() {
+    for (generate, read) in SUBJECTS {
+        let mut rng = Rng::with_seed(2);
+        for _ in 0..150 {
+            let value = generate(&mut rng);
+            let reply = damage::reply(&mut rng, &value);
+            for prefix in (0..reply.len()).filter_map(|end| reply.get(..end)) {
+                assert!(read(prefix).ok().is_none_or(|got| got == value), "{prefix}");
+            }
+        }
+    }
+}
+
+#[test]
+fn valid_json_reads_as_serde_json_reads_it() {
+    let mut rng = Rng::with_seed(3);
+    for round in 0..3000 {
+        let value = damage::value(&mut rng, round % 4);
+        let json = if rng.bool() { value.to_string() } else { format!("{value:#}") };
+        for mode in [Mode::Strict, Mode::Repair, Mode::Salvage] {
+            let found = Value::extract_with(&json, &Options::new().mode(mode))
+                .unwrap_or_else(|error| panic!("{error}: {json}"));
+            assert_eq!(
+                (found.value, found.repairs),
+                (serde_json::from_str(&json).unwrap(), vec![]),
+                "{json}"
+            );
+        }
+    }
+}
+
+#[test]
+fn floats_read_exactly_as_the_standard_library_parses_them() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..20_000 {
+        let (whole, fraction) = (rng.u64(..) >> rng.u32(..64), rng.u64(..) >> rng.u32(..64));
+        let text = format!("{whole}.{fraction:0width$}", width = rng.usize(..8));
+        assert_eq!(
+            <(f64, f32)>::extract(&format!("[{text},-{text}]")),
+            Ok((text.parse().unwrap(), -text.parse::<f32>().unwrap()))
+        );
+    }
+}
+
+#[test]
+fn long_escaped_strings_decode_exactly() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..500 {
+        let text: String = (0..rng.usize(1..40))
+            .map(|_| damage::text(&mut rng) + &"x".repeat(rng.usize(..3) * 37))
+            .collect();
+        let json =
+            json!([text, text]).to_string().replace('é', "\\u00e9").replace('🚀', "\\ud83d\\ude80");
+        assert_eq!(Vec::<String>::extract(&json), Ok(vec![text; 2]));
+    }
+}
+
+#[test]
+fn mangled_replies_never_panic_and_repair_to_valid_json() {
+    let (mut rng, cases) = (Rng::with_seed(6), cases::all());
+    let replies: Vec<Vec<char>> = cases
+        .iter()
+        .filter(|case| case.reply.len() < 400)
+        .map(|case| case.reply.chars().collect())
+        .collect();
+    for _ in 0..4000 {
+        let mut chars = replies[rng.usize(..replies.len())].clone();
+        for _ in 0..rng.usize(1..4) {
+            let (donor, at) = (&replies[rng.usize(..replies.len())], rng.usize(..=chars.len()));
+            let inserted =
+                donor.iter().copied().skip(rng.usize(..donor.len())).take(rng.usize(..6));
+            chars.splice(at..chars.len().min(at + rng.usize(..6)), inserted);
+        }
+        let reply: String = chars.into_iter().collect();
+        let options =
+            Options::new().mode([Mode::Strict, Mode::Repair, Mode::Salvage][rng.usize(..3)]);
+        let errors = [
+            Invoice::extract_with(&reply, &options).err(),
+            Action::extract_with(&reply, &options).err(),
+            Vec::<String>::extract_with(&reply, &options).err(),
+            DogAge::extract_with(&reply, &options).err(),
+        ];
+        assert!(errors.iter().flatten().all(|error| reply.is_char_boundary(error.place().offset)
+            && !error.retry_prompt().is_empty()));
+        if let Ok(once) = repair(&reply) {
+            assert!(serde_json::from_str::<serde::de::IgnoredAny>(&once.value).is_ok(), "{reply}");
+            assert_eq!(
+                repair(&once.value).map(|twice| twice.value).as_ref(),
+                Ok(&once.value),
+                "{reply}"
+            );
+        }
+    }
+}

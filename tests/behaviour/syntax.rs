@@ -1,0 +1,141 @@
+//! Repairs, and what is refused instead.
+
+use feather_core::Value;
+
+use crate::cases::types::*;
+
+/// Reads `source` as the value of a text field, with a declared key after it.
+fn text(source: &str) -> String {
+    let read = <CodeEdit as feather_core::StructuredOutput>::extract(&format!(
+        "{{\"content\": {source}, \"path\": \"p\"}}"
+    ));
+    crate::support::describe(read.map(|edit| edit.content))
+}
+
+#[test]
+fn separators_are_repaired() {
+    reads!(Value:
+        "{,\"a\": 1,, \"b\": [,1,,2,],}" => r#"{"a":1,"b":[1,2]}"#,
+        "{a: 1 b: true c: 'x' \"d\": [1]\"e\": 2}" => r#"{"a":1,"b":true,"c":"x","d":[1],"e":2}"#,
+        "{\"a\" /* k */ : /* v */ 1 # why\n, #note\n\"b\":// next\n2}" => r#"{"a":1,"b":2}"#,
+        "[{\"a\": 1} {\"a\": 2}]" => r#"[{"a":1},{"a":2}]"#,
+        "[\"a\" \"b\", 'c' 'd']" => r#"["a","b","c","d"]"#,
+        "［\"甲\"、\"乙\"，１］" => "refused",
+        "［\"甲\"、\"乙\"，1］" => r#"["甲","乙",1]"#,
+        "[+1, .5, 5., -.5, 1_000, TRUE, undefined]" => "[1,0.5,5,-0.5,1000,true,null]",
+        "{\"a\": [1, 2]], \"b\": 3}" => r#"{"a":[1,2],"b":3}"#,
+        "{\"a\": [{\"b\": 1], \"c\": 3}" => r#"{"a":[{"b":1}],"c":3}"#,
+        "[{\"a\": [1}, {\"a\": 2]" => r#"[{"a":[1]},{"a":2}]"#,
+        "{\"a\": [1, 2}" => r#"{"a":[1,2]}"#,
+        "{color: #ff0000, at: 10:30, day: 2026-03-04}" => r##"{"color":"#ff0000","at":"10:30","day":"2026-03-04"}"##,
+        "{mood: calm // a remark\n}" => r#"{"mood":"calm"}"#,
+        "[1, // one\n 2 // two\n]" => "[1,2]",
+    );
+}
+
+#[test]
+fn omissions_and_expressions_are_refused() {
+    reads!(Value:
+        "{\"a\": 1, ...}" => "syntax",
+        "{\"a\": 1,\n// ... the rest\n}" => "syntax",
+        "[1, 2, /* ... */ 9]" => "syntax",
+        "[\"a\", \"b\" // and 38 more\n]" => "syntax",
+        "[\"a\", \"b\", etc.]" => "syntax",
+        "[\"a\", \"b\", and many others]" => "syntax",
+        "{\"a\": [/* items */]}" => "syntax",
+        "{\"a\": 1/2}" => "syntax",
+        "{\"a\": 2 * pi}" => "syntax",
+        "{\"a\": 0x1F}" => "syntax",
+        "{\"a\": -Infinity}" => "syntax",
+        "{\"a\": \"x \" + \"y\"}" => "syntax",
+        "{\"a\": 1, \"b\": int or null}" => "syntax",
+        "{\"a\": f(x}" => "syntax",
+        "{a: x b: y}" => "syntax",
+        "{\"url\": //example.com\n\"b\": 1}" => "syntax",
+        "{\"a\": \"27\" x\", \"b\": \"30\" y\", \"c\": 1}" => "syntax",
+        "{\"a\": \"x, \"b\": 1, \"c\": y\"}" => "syntax",
+    );
+}
+
+#[test]
+fn inner_quotes_are_read_when_they_have_one_reading() {
+    crate::support::check(
+        text,
+        &[
+            (r#""say "a", "b" and "c".""#, r#""say \"a\", \"b\" and \"c\".""#),
+            (r#"""Quoted" first""#, r#""\"Quoted\" first""#),
+            (r#""x = ["a", "b"]""#, r#""x = [\"a\", \"b\"]""#),
+            (r#""a 27" x 15" panel""#, r#""a 27\" x 15\" panel""#),
+            (r##""see "#general" now""##, r##""see \"#general\" now""##),
+            ("'the dogs' bowls'", r#""the dogs' bowls""#),
+            (r#"'say "hi"'"#, r#""say \"hi\"""#),
+            ("“a “b” c”", r#""a “b” c""#),
+            ("「彼は「はい」と言った」", r#""彼は「はい」と言った""#),
+            ("'''a ' b'''", r#""a ' b""#),
+            (r#""her word was "soon""#, "syntax"),
+            (r#""27"""#, "syntax"),
+            (r#""a" or "b""#, "refused"),
+            (r#""27" wide", "colour": "red""#, "syntax"),
+        ],
+    );
+    reads!(Vec<String>: "[\"a,\n\"b\",\nc\"]" => "syntax", "[\"a, \"b\", \"c\"]" => "syntax", "[\"a\", b\", \"c\"]" => "syntax");
+    reads!(Person: "{name: \"Mira,\nage: 30,\nemail: x\"}" => "syntax");
+}
+
+#[test]
+fn backslashes_are_read_by_the_company_they_keep() {
+    crate::support::check(
+        text,
+        &[
+            (
+                r#""\(a \times \frac{1}{2} \neq \beta\)""#,
+                r#""\\(a \\times \\frac{1}{2} \\neq \\beta\\)""#,
+            ),
+            (r#""\sum 1 \\ 2\n\nNext \\alpha""#, r#""\\sum 1 \\\\ 2\n\nNext \\alpha""#),
+            (r#""\underline{a}""#, r#""\\underline{a}""#),
+            (r#""it\'s\nfine""#, r#""it's\nfine""#),
+            (r#""\pi\nthen""#, "syntax"),
+            (r#""2 \times 3""#, "syntax"),
+            (r#""a \rightarrow b""#, "syntax"),
+            (r#""C:\temp\new""#, "syntax"),
+            (r#""\u12g4""#, "syntax"),
+            (r#""\ude80\ud83d""#, "syntax"),
+            (r#""\b\f\/\ttab\r\n""#, r#""\b\f/\ttab\r\n""#),
+        ],
+    );
+    reads!(Item: r#"{"name": "a", "quantity": 1, "unit\_price": 2, "why": "\frac \_"}"# => r#"{"name":"a","quantity":1,"unit_price":2.0}"#);
+}
+
+#[test]
+fn an_early_closer_leaves_nothing_behind() {
+    #[derive(serde::Serialize, feather_core::StructuredOutput)]
+    struct Staff {
+        lead: Person,
+    }
+    reads!(Staff: r#"{"lead": {"name": "A"}, "age": 4}}"# => "syntax");
+    reads!(Person:
+        "{\"name\": \"A\"}\n\"age\": 41" => "syntax",
+        "{name: A}, age: 41" => "syntax",
+        r#"{"name": "x = "} and" more"}"# => "syntax",
+        r#"{"name": "A"}, as you asked."# => r#"{"name":"A"}"#,
+    );
+}
+
+#[test]
+fn a_missing_closer_is_supplied_only_when_nothing_can_be_lost() {
+    const ORDER: &str = r#"{"name":"A","quantity":3}"#;
+    reads!(Order:
+        "{\"name\": \"A\", \"quantity\": 3\n" => ORDER,
+        "{\"name\": \"A\", \"quantity\": 3\n\nHope this helps!" => ORDER,
+        "<a>{\"quantity\": 3, \"name\": \"A\"\n</a>" => ORDER,
+        "{\"name\": \"A\", \"quantity\": 3," => "truncated",
+        "{\"name\": \"A\", \"quantity\": 3 " => "truncated",
+        "{\"quantity\": 3, \"name\": \"The \"" => "truncated",
+        "{\"quantity\": 3, \"name\": \"A\", \"no" => "truncated",
+        "{\"quantity\": 3, \"name\": A" => "truncated",
+        "{\"quantity\": 3 /* a" => "truncated",
+        "{" => "truncated",
+    );
+    reads!(Action: r#"{"tool": "finish", "answer": "a""# => r#"{"tool":"finish","answer":"a"}"#, r#"{"tool": "fin"# => "truncated");
+    reads!(Value: "```\n{\"a\": [1, {\"b\": \"c\"\n```" => r#"{"a":[1,{"b":"c"}]}"#, "{\"a\": \"b\"" => "truncated", "```\n{\"a\":\n```" => "syntax");
+}

@@ -1,0 +1,69 @@
+use feather_core::regex::Regex;
+use feather_core::{capture_fields, choose, key_values, repair};
+
+use crate::support::{check, describe};
+
+#[test]
+fn repair_keeps_order_and_digits() {
+    check(
+        |reply| repair(reply).map_or_else(|error| error.kind().to_string(), |found| found.value),
+        &[
+            (
+                "Sure: {z: 1.10, a: 123456789012345678901234567890, m: +1_000.0}",
+                r#"{"z":1.10,"a":123456789012345678901234567890,"m":1000.0}"#,
+            ),
+            (
+                "{'a': 'x\times', \"a\": 'x\times', b: {a: [None,]}}",
+                r#"{"a":"x\u0009imes","b":{"a":[null]}}"#,
+            ),
+            ("{\"a\": 1, \"a\": 2}", "ambiguous"),
+            ("[1, 2", "truncated"),
+            ("no JSON here", "not_found"),
+        ],
+    );
+    let many: String = (0..60).map(|n| format!("k{}: 1, ", n % 40)).collect();
+    assert_eq!(repair(&format!("{{{many}}}")).unwrap().value.matches(':').count(), 40);
+}
+
+#[test]
+fn choose_takes_choices_at_run_time() {
+    check(
+        |reply| describe(choose(reply, &["red", "dark red", "1"])),
+        &[
+            ("Dark-Red", "\"dark red\""),
+            ("The colour is red.", "\"red\""),
+            ("1", "\"1\""),
+            ("It is not red.", "not_found"),
+            ("reddish", "invalid :not_allowed"),
+        ],
+    );
+    assert!(choose("anything", &[] as &[&str]).is_err());
+}
+
+#[test]
+fn key_values_reads_lines_into_a_map() {
+    check(
+        |reply| describe(key_values(reply)),
+        &[
+            (
+                "<think>a: 0</think>Here is the data:\r\n- **a:** 1\r\n- b: http://x\r\n  and more\r\n\r\nBye now.",
+                r#"{"a":"1","b":"http://x\nand more"}"#,
+            ),
+            ("a: 1\na: 2", "ambiguous"),
+            ("Nothing to report.", "not_found"),
+        ],
+    );
+}
+
+#[test]
+fn capture_fields_skips_reasoning() {
+    let (score, word) = (Regex::new(r"(?m)^score: (.*)$").unwrap(), Regex::new("z+").unwrap());
+    check(
+        |reply| describe(capture_fields(reply, [("score", &score), ("word", &word)])),
+        &[
+            ("<think>\nscore: 1\n</think>\r\nscore: 2\r\nzz", r#"{"score":"2","word":"zz"}"#),
+            ("nothing", "not_found"),
+            ("<think>\nscore: 1", "truncated"),
+        ],
+    );
+}

@@ -1,0 +1,93 @@
+//! Replies that are built to make a reader slow, and the ways of reading them.
+
+#![allow(dead_code, reason = "the values are read and dropped")]
+
+use std::collections::BTreeMap;
+
+use feather_core::{Mode, Options, StructuredOutput, Value};
+
+#[derive(StructuredOutput)]
+pub struct Record {
+    name: String,
+    age: Option<u32>,
+    tags: Option<Vec<u8>>,
+    tree: Option<Tree>,
+}
+
+#[derive(StructuredOutput)]
+#[serde(untagged)]
+pub enum Tree {
+    Sum { left: Box<Tree>, plus: u8 },
+    Product { left: Box<Tree>, times: u8 },
+    Many(Vec<Tree>),
+    Leaf(u8),
+}
+
+/// A start, a piece that is repeated, and an end. `#` in the piece counts up.
+pub const REPLIES: [(&str, [&str; 3]); 30] = [
+    ("open braces", ["", "{", ""]),
+    ("open brackets in prose", ["", "see [ ", ""]),
+    ("unclosed objects", ["", "{\"a\": 1 ", ""]),
+    ("unclosed strings", ["", "\n{'x': 'a ", ""]),
+    ("closers", ["{\"name\": \"a\"}", "}", ""]),
+    ("quotes", ["{\"name\": \"", "\" ", ""]),
+    ("quoted words", ["{\"name\": \"", "say \"hi\", ", "ok\"}"]),
+    ("backslashes", ["{\"name\": \"", "\\d", "\"}"]),
+    ("comment openers", ["", "{/* ", ""]),
+    ("comments", ["{\"name\": \"a\",", "// x\n", "}"]),
+    ("spaces", ["{\"name\": \"a\"", " ", "}"]),
+    ("fences", ["", "```json\n", ""]),
+    ("opening tags", ["", "<think>", ""]),
+    ("closing tags", ["", "</think>", ""]),
+    ("reasoning blocks", ["", "<think>a</think>b\n", ""]),
+    ("angle brackets", ["", "<a>", ""]),
+    ("equal attempts", ["", "{\"name\": \"a\"}\n", ""]),
+    ("different attempts", ["", "Or: {\"name\": \"#\"}\n", ""]),
+    ("lists in pieces", ["", "More:\n[\"#\"]\n", ""]),
+    ("noise objects", ["", "{\"x\": {\"y\": #}} ", ""]),
+    ("repeated keys", ["{", "\"name\": \"a\", ", "}"]),
+    ("unknown keys", ["{\"name\": \"a\", ", "\"age_#\": 1, ", "}"]),
+    ("bad elements", ["{\"name\": \"a\", \"tags\": [", "-1, ", "]}"]),
+    ("endless digits", ["{\"name\": \"a\", \"age\": ", "9", "}"]),
+    ("grouped digits", ["{\"name\": \"a\", \"age\": 1", ",000", "}"]),
+    ("unquoted text", ["{\"name\": ", "a / ", "}"]),
+    ("bullets", ["", "- item #\n", ""]),
+    ("key-value lines", ["", "name: a\n", ""]),
+    ("labels", ["", "yes: 1\n", ""]),
+    ("nested unions", ["{\"name\": \"a\", \"tree\": [", "~", "]}"]),
+];
+
+pub fn build([start, piece, end]: &[&str; 3], bytes: usize) -> String {
+    let piece = piece.replace(
+        '~',
+        &format!("{}\"1\"{}, ", "{\"left\": ".repeat(100), ", \"times\": 1}".repeat(100)),
+    );
+    let pieces = (0..bytes / piece.len()).map(|count| piece.replace('#', &count.to_string()));
+    format!("{start}{}{end}", pieces.collect::<String>())
+}
+
+fn in_mode<T: StructuredOutput>(reply: &str, mode: Mode) {
+    drop(T::extract_with(reply, &Options::new().mode(mode)));
+}
+
+fn streamed<T: StructuredOutput>(reply: &str) {
+    let mut stream = T::stream();
+    (0..reply.len()).step_by(16).for_each(|at| stream.push(&reply[at..reply.len().min(at + 16)]));
+}
+
+pub type Reader = (&'static str, fn(&str));
+
+pub const READERS: [Reader; 12] = [
+    ("struct", |reply| in_mode::<Record>(reply, Mode::Repair)),
+    ("struct, strict", |reply| in_mode::<Record>(reply, Mode::Strict)),
+    ("struct, salvage", |reply| in_mode::<Record>(reply, Mode::Salvage)),
+    ("list", |reply| in_mode::<Vec<String>>(reply, Mode::Repair)),
+    ("list, salvage", |reply| in_mode::<Vec<String>>(reply, Mode::Salvage)),
+    ("map", |reply| in_mode::<BTreeMap<String, String>>(reply, Mode::Repair)),
+    ("Value", |reply| in_mode::<Value>(reply, Mode::Repair)),
+    ("number, salvage", |reply| in_mode::<u32>(reply, Mode::Salvage)),
+    ("repair", |reply| drop(feather_core::repair(reply))),
+    ("key_values", |reply| drop(feather_core::key_values(reply))),
+    ("stream, struct", streamed::<Record>),
+    ("stream, list", streamed::<Vec<String>>),
+];

@@ -1,0 +1,96 @@
+//! Other people's test data, which is not part of this repository. Set `FEATHER_SUITES` to a
+//! folder with the three `.jsonl` files, and run `cargo test --test suites -- --ignored`.
+
+use feather_core::{ErrorKind, Mode, Options, Schema, StructuredOutput, Value};
+
+fn suite(name: &str) -> Vec<Value> {
+    let folder = std::env::var("FEATHER_SUITES").expect("FEATHER_SUITES names the folder");
+    let text = std::fs::read_to_string(format!("{folder}/{name}.jsonl")).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+const STRICT: Options = Options::new().mode(Mode::Strict);
+
+/// JSONTestSuite.
+#[test]
+#[ignore = "needs FEATHER_SUITES"]
+fn strict_is_rfc_8259() {
+    for case in suite("json-parsing") {
+        let (name, text) = (case["name"].as_str().unwrap(), case["text"].as_str().unwrap());
+        let got = Value::extract_with(text, &STRICT)
+            .map(|found| found.value)
+            .map_err(|error| error.kind());
+        if name.trim_end_matches(".json") == "y_object_duplicated_key" {
+            assert_eq!(got, Err(ErrorKind::Ambiguous));
+        } else if case["valid"] == true {
+            assert_eq!(got, Ok(serde_json::from_str(text).unwrap()), "{name}");
+            assert_eq!(Value::extract(text).ok(), got.ok(), "{name} in the default mode");
+        } else {
+            assert!(got.is_err(), "{name}");
+        }
+    }
+}
+
+/// The JSON Schema Test Suite.
+#[test]
+#[ignore = "needs FEATHER_SUITES"]
+fn imported_schemas_give_no_wrong_verdict() {
+    let (cases, mut refused) = (suite("json-schema"), 0);
+    for case in &cases {
+        let Ok(schema) = Schema::from_json_schema(&case["schema"])
+            .inspect_err(|error| println!("{}: {error}", case["name"]))
+        else {
+            refused += 1;
+            continue;
+        };
+        let reply = case["data"].to_string();
+        assert_eq!(
+            schema.extract_with(&reply, &STRICT).is_ok(),
+            case["valid"] == true,
+            "{}",
+            case["name"]
+        );
+        if let Ok(value) = schema.extract(&reply) {
+            assert!(jsonschema::is_valid(&case["schema"], &value), "{}", case["name"]);
+            assert!(
+                case["valid"] == false || is_same(&value, &case["data"]),
+                "{}: {value}",
+                case["name"]
+            );
+        }
+        assert!(!schema.dump_prompt().is_empty());
+    }
+    println!("{refused} of {} refused at import", cases.len());
+    assert!(refused * 100 <= cases.len());
+}
+
+fn is_same(a: &Value, b: &Value) -> bool {
+    jsonschema::is_valid(&serde_json::json!({"const": a}), b)
+}
+
+/// A backspace, a form feed, or a tab or return that took a LaTeX command's first letter.
+fn is_damaged(value: &Value) -> bool {
+    match value {
+        Value::String(text) => ["\u{8}", "\u{c}", "\times", "\text", "\theta", "\right"]
+            .iter()
+            .any(|sign| text.contains(sign)),
+        Value::Array(items) => items.iter().any(is_damaged),
+        Value::Object(members) => members.values().any(is_damaged),
+        _ => false,
+    }
+}
+
+#[test]
+#[ignore = "needs FEATHER_SUITES"]
+fn real_replies_come_back_undamaged() {
+    let (cases, mut read) = (suite("public-replies"), 0);
+    for case in &cases {
+        let schema = Schema::from_json_schema(&case["schema"]).unwrap();
+        if let Ok(value) = schema.extract(case["reply"].as_str().unwrap()) {
+            assert!(!is_damaged(&value), "{}", case["id"]);
+            read += 1;
+        }
+    }
+    println!("{read} of {} came back", cases.len());
+    assert!(read >= 2550, "{read}");
+}

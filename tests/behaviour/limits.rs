@@ -36,11 +36,9 @@ fn the_deepest_nesting_fits_a_small_stack() {
             "{children: [".repeat(64),
             "], Label: 1}".repeat(64)
         ));
-        read_every_way::<awkward::Tree>(&format!(
-            "{}'1'{}",
-            "{Left: ".repeat(128),
-            ", times: '1'}".repeat(128)
-        ));
+        let tree = |leaf| format!("{}{leaf}{}", "{left: ".repeat(127), ", times: 1}".repeat(127));
+        read_every_way::<awkward::Tree>(&tree("1"));
+        assert!(Schema::of::<awkward::Tree>().extract(&tree("x")).is_err());
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(deepest).unwrap().join().unwrap();
     assert_eq!(

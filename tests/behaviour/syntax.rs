@@ -52,7 +52,8 @@ fn omissions_and_expressions_are_refused() {
         "{\"a\": f(x}" => "syntax",
         "{a: x b: y}" => "syntax",
         "{\"url\": //example.com\n\"b\": 1}" => "syntax",
-        "{\"a\": \"27\" x\", \"b\": \"30\" y\", \"c\": 1}" => "syntax",
+        "{\"a\": \"27\" x\", \"b\": \"30\" y\", \"c\": 1}" => r#"{"a":"27\" x","b":"30\" y","c":1}"#,
+        "{\"a\": \"say \"x\".\n\",\n\"b\": 1}" => r#"{"a":"say \"x\".\n","b":1}"#,
         "{\"a\": \"x, \"b\": 1, \"c\": y\"}" => "syntax",
     );
 }

@@ -15,6 +15,7 @@ mod wrapper;
 
 use std::ops::Range;
 
+#[cfg(feature = "json-schema-export")]
 pub use wrapper::ROOT_KEY;
 
 use crate::options::{Mode, Options};

@@ -20,6 +20,30 @@ impl Values {
     fn new(count: usize) -> Self {
         Self { declared: std::iter::repeat_with(|| None).take(count).collect(), undeclared: None }
     }
+
+    #[inline]
+    fn into_object(self, object: &Object) -> Value {
+        let mut declared = self.declared;
+        let mut has_all = true;
+        for (value, field) in
+            declared.iter_mut().zip(&*object.fields).filter(|(value, _)| value.is_none())
+        {
+            *value = when_missing(field);
+            has_all &= value.is_some();
+        }
+        let mut members = match object.blank.as_ref().filter(|_| has_all) {
+            Some(blank) => {
+                let mut members = blank.members.clone();
+                for (member, index) in members.values_mut().zip(&blank.order) {
+                    *member = declared[*index].take().unwrap_or_default();
+                }
+                members
+            }
+            None => members_one_by_one(object, declared),
+        };
+        members.extend(self.undeclared.into_iter().flatten());
+        Value::Object(members)
+    }
 }
 
 impl Sink for Values {
@@ -51,32 +75,29 @@ impl<'a> Reader<'a> {
         self.validated(at, issues).map(|()| value)
     }
 
+    /// Only dispatches, which keeps each level's share of the stack small in a debug build.
     fn unchecked_value(&mut self, view: View<'a>) -> Step<Value> {
+        match &view.shape.kind {
+            Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => self.scalar_value(view),
+            Kind::Object(object) => self.object_value(view, object),
+            Kind::List(list) => self.list_value(view, list),
+            Kind::Union(union) => self.union_value(view, union),
+            _ => self.other_value(view),
+        }
+    }
+
+    #[inline]
+    fn scalar_value(&mut self, view: View<'a>) -> Step<Value> {
         let rules = view.ruled.rules;
-        let plain = match &view.shape.kind {
-            Kind::Text => {
-                return self
-                    .plain_text(rules)
-                    .map_or_else(|| self.text(view), Ok)
-                    .map(Value::String);
+        let plain = match view.shape.kind {
+            Kind::Text => return self.plain_text(rules).map_or_else(|| self.text(view), Ok).map(Value::String),
+            Kind::Bool => return self.plain_bool(rules).map_or_else(|| self.boolean(view), Ok).map(Value::Bool),
+            Kind::Integer { min, max } => {
+                self.plain_integer(rules, |value| (min <= value.into() && (value < 0 || value as u128 <= max)).then(|| value.into()))
             }
-            &Kind::Integer { min, max } => self.plain_integer(rules, |value| {
-                (min <= value.into() && (value < 0 || value as u128 <= max)).then(|| value.into())
-            }),
-            Kind::Float(Precision::Double) => {
-                self.plain_float(rules, Short::to_f64).map(Value::from)
-            }
+            Kind::Float(Precision::Double) => self.plain_float(rules, Short::to_f64).map(Value::from),
             Kind::Float(Precision::AsWritten) => self.plain_json_number(rules),
-            Kind::Float(Precision::Single) => None,
-            Kind::Bool => {
-                return self
-                    .plain_bool(rules)
-                    .map_or_else(|| self.boolean(view), Ok)
-                    .map(Value::Bool);
-            }
-            Kind::Object(object) => return self.object_value(view, object),
-            Kind::List(list) => return self.list_value(view, list),
-            _ => return self.other_value(view),
+            _ => None,
         };
         plain.map_or_else(|| self.number(view).map(|number| number.to_json()), Ok)
     }
@@ -95,7 +116,6 @@ impl<'a> Reader<'a> {
                 Ok(values.declared.into_iter().flatten().collect())
             }
             Kind::Map { .. } => self.map_value(view),
-            Kind::Union(union) => self.union_value(view, union),
             _ => self.any(),
         }
     }
@@ -107,26 +127,7 @@ impl<'a> Reader<'a> {
         }
         let mut values = Values::new(object.fields.len());
         self.object(view.shape, &mut values)?;
-        let mut declared = values.declared;
-        let mut has_all = true;
-        for (value, field) in
-            declared.iter_mut().zip(&*object.fields).filter(|(value, _)| value.is_none())
-        {
-            *value = when_missing(field);
-            has_all &= value.is_some();
-        }
-        let mut members = match object.blank.as_ref().filter(|_| has_all) {
-            Some(blank) => {
-                let mut members = blank.members.clone();
-                for (member, index) in members.values_mut().zip(&blank.order) {
-                    *member = declared[*index].take().unwrap_or_default();
-                }
-                members
-            }
-            None => members_one_by_one(object, declared),
-        };
-        members.extend(values.undeclared.into_iter().flatten());
-        Ok(Value::Object(members))
+        Ok(values.into_object(object))
     }
 
     #[inline(never)]

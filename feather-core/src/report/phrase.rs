@@ -13,7 +13,9 @@ pub(crate) enum Phrase<'a> {
     JsonOnly,
     ScalarInstruction(&'a Expected),
     ScalarOnly,
+    #[cfg_attr(not(feature = "json-schema-export"), expect(dead_code))]
     SchemaIntroduction,
+    #[cfg_attr(not(feature = "json-schema-export"), expect(dead_code))]
     SchemaOnly,
     FieldsHeading,
     ExampleHeading,

@@ -194,7 +194,8 @@ impl Follower {
             && context.text[..end].ends_with(|c: char| c.is_ascii_digit());
         if next.is_empty()
             || next == "," && needs_more
-            || reader.notes.repair_count() > 0
+            || shown.is_some()
+                && reader.notes.repair_count() > 0
                 && matches!(next.trim_end(), "," | "")
                 && !next.contains('\n')
         {

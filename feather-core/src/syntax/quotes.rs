@@ -203,7 +203,12 @@ impl<'a> Cursor<'a> {
             }
         } else if follow >= Follow::Item {
             let mid_text = inside.unpaired == 0 || !before.ends_with(['"', '\'']);
-            let clear = follow > Follow::Item || (inside.unpaired == 0 && !after_space);
+            let clear = follow > Follow::Item
+                || match self.within() {
+                    // Where no key is declared, any key counts.
+                    Within::Object => inside.unpaired == 0 || self.keys.is_none(),
+                    _ => inside.unpaired == 0 && !after_space,
+                };
             return if clear && mid_text { Ok(true) } else { self.fail(Cause::UnpairedQuote, at) };
         }
         if self.starts_swallowed_item(before, at, inside) {

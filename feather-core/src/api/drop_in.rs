@@ -7,9 +7,7 @@ use crate::options::Options;
 use crate::read::typed::shape_of;
 use crate::read::{Read, Reader, deserialized};
 use crate::report::Error;
-use crate::shape::{
-    Field, Kind, Labels, Object, Presence, Rules, Shape, Shared, Slot, Unknown, View,
-};
+use crate::shape::{Field, Kind, Labels, Object, Presence, Rules, Shape, Slot, Unknown, View};
 use crate::syntax::Step;
 
 /// A drop-in for `serde_json::from_str` that finds the JSON in a reply and repairs its syntax.
@@ -31,7 +29,7 @@ use crate::syntax::Step;
 ///
 /// When there is no JSON, it is ambiguous, cut off or unreadable, or serde refuses it.
 pub fn from_str<T: DeserializeOwned>(reply: &str) -> Result<T, Error> {
-    extracted::value(reply, View::root(&outline::<T>()), read)
+    extracted::value(reply, &View::root(&outline::<T>()), read)
 }
 
 /// Like [`from_str`], with options, and with a report of each repair.
@@ -48,7 +46,7 @@ pub fn from_str_with<T: DeserializeOwned>(
 
 fn read<T: DeserializeOwned>(reader: &mut Reader<'_>, view: View<'_>) -> Step<T> {
     // serde does not tell which keys it knew, so the locator has to look for itself.
-    reader.saw_undeclared = true;
+    reader.saw_no_declared_key = true;
     reader.saw_envelope_key =
         matches!(view.shape.kind, Kind::Object(_)) && reader.may_be_envelope();
     deserialized(reader)
@@ -61,10 +59,7 @@ fn outline<T: DeserializeOwned>() -> Shape {
         Err(Asked::Struct(keys)) if !keys.is_empty() => {
             let fields =
                 keys.iter().map(|key| Field::new(key, any(), Labels::NONE, Presence::Omittable));
-            Shape::new(Kind::Object(Object {
-                fields: fields.collect::<Shared<[Field]>>(),
-                ..Object::new(&[], Unknown::Skip)
-            }))
+            Shape::new(Kind::Object(Object::unprepared(fields.collect(), Unknown::Skip)))
         }
         Err(Asked::List) => Vec::<serde_json::Value>::SHAPE.clone(),
         _ => serde_json::Value::SHAPE.clone(),

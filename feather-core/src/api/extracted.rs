@@ -37,9 +37,9 @@ impl<T, F: for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T>> ReadValue<T> for F 
 
 /// Extracts with the default options, and keeps no report.
 #[inline(always)]
-pub(super) fn value<T>(reply: &str, view: View<'_>, read: impl ReadValue<T>) -> Result<T, Error> {
+pub(super) fn value<T>(reply: &str, view: &View<'_>, read: impl ReadValue<T>) -> Result<T, Error> {
     #[inline(never)]
-    fn locate(reply: &str, view: View<'_>, read: &mut ReadTarget<'_>) -> Result<(), Error> {
+    fn locate(reply: &str, &view: &View<'_>, read: &mut ReadTarget<'_>) -> Result<(), Error> {
         locate::answer(
             &Request { reply, view, options: &options::DEFAULT, keep_repairs: false },
             read,

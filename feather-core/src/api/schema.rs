@@ -140,7 +140,7 @@ impl Schema {
     ///
     /// When there is no answer, more than one, or one that is cut off, unreadable or invalid.
     pub fn extract(&self, reply: &str) -> Result<Value, Error> {
-        extracted::value(reply, self.0.root.view(), |reader, view| self.read(reader, view))
+        extracted::value(reply, &self.0.root.view(), |reader, view| self.read(reader, view))
     }
 
     /// See [`StructuredOutput::extract_with`].

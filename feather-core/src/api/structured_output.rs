@@ -41,7 +41,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     /// When there is no answer, more than one, or one that is cut off, unreadable or invalid.
     #[inline]
     fn extract(reply: &str) -> Result<Self, Error> {
-        extracted::value(reply, View::root(Self::SHAPE), |reader, _| {
+        extracted::value(reply, const { &View::root(Self::SHAPE) }, |reader, _| {
             Self::read(reader, Ruled::NONE)
         })
     }

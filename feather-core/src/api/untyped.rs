@@ -54,7 +54,7 @@ pub fn choose<'c, S: AsRef<str>>(reply: &str, choices: &'c [S]) -> Result<&'c S,
     let rules = Rules::new()
         .allowed_owned(choices.iter().map(|choice| Allowed::Text(choice.as_ref().into())));
     let view = View { ruled: Ruled::new(&rules), ..View::root(String::SHAPE) };
-    let chosen = extracted::value(reply, view, |reader, view| String::read(reader, view.ruled))?;
+    let chosen = extracted::value(reply, &view, |reader, view| String::read(reader, view.ruled))?;
     choices.iter().find(|choice| choice.as_ref() == chosen).ok_or_else(no_answer)
 }
 

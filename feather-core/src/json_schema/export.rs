@@ -205,7 +205,7 @@ impl Exporter<'_> {
             _ => keywords.scalar(view, in_field),
         }
         keywords.imported(view);
-        let labels = Some(&*view.ruled.rules.labels).filter(|_| view.ruled.outermost);
+        let labels = Some(&*view.ruled.rules.labels).filter(|_| view.ruled.is_outermost());
         let said =
             labels.map(|labels| self.wording.label_and_description(labels)).unwrap_or_default();
         let description = self.wording.join([view.shape.about.description.to_string(), said]);

@@ -334,7 +334,7 @@ impl<'s> Importer<'s> {
             Unknown::Keep(values) if fields.is_empty() && !or_any_other => {
                 Kind::Map { key: Kind::Text.into(), value: child(values) }
             }
-            unknown => Kind::Object(Object { or_any_other, ..Object::owned(fields, unknown) }),
+            unknown => Kind::Object(Object::owned(fields, unknown).or_any_other(or_any_other)),
         })
     }
 
@@ -357,10 +357,9 @@ impl<'s> Importer<'s> {
             }
         }
         unread.read.push("allOf");
-        Some(bare_slot(Kind::Object(Object {
-            or_any_other: true,
-            ..Object::owned(fields, Unknown::Keep(any()))
-        })))
+        Some(bare_slot(Kind::Object(
+            Object::owned(fields, Unknown::Keep(any())).or_any_other(true),
+        )))
     }
 
     fn fields(&mut self, unread: &mut Unread<'s>) -> Vec<Field> {

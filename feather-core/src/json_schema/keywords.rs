@@ -190,7 +190,9 @@ impl<'d> Keywords<'d> {
 
     /// The keywords of an imported schema that its shape does not model.
     pub fn imported(&mut self, view: View<'_>) {
-        for (keyword, value) in view.ruled.rules.keywords.iter().filter(|_| view.ruled.outermost) {
+        for (keyword, value) in
+            view.ruled.rules.keywords.iter().filter(|_| view.ruled.is_outermost())
+        {
             match (keyword.as_str(), value.as_str()) {
                 ("pattern", Some(pattern)) => self.pattern(pattern),
                 ("format", Some(format)) if self.dialect.formats.contains(&format) => {

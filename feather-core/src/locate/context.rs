@@ -1,7 +1,7 @@
 //! What the text before and after a value says about it.
 
 use crate::report::quote;
-use crate::shape::{self, Kind, View};
+use crate::shape::{Kind, View};
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
 use crate::syntax::{Within, scan};
@@ -75,7 +75,7 @@ pub fn is_member_of_lost_object(text: &str, at: usize, view: View<'_>) -> bool {
         return true;
     }
     let Kind::Object(object) = &view.bare().shape.kind else { return false };
-    let Some(found) = shape::find(&object.fields, label.trim_matches(['"', '*', '-', ' '])) else {
+    let Some(found) = object.find(label.trim_matches(['"', '*', '-', ' '])) else {
         return false;
     };
     let field = view.slot(&object.fields[found.index()].slot);

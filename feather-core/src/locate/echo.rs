@@ -1,8 +1,9 @@
 //! Recognises the format of the prompt, given back with nothing filled in.
 
+use crate::options;
 use crate::shape::{Kind, View};
 use crate::syntax::unquoted::is_placeholder;
-use crate::syntax::{lookahead, scan};
+use crate::syntax::{Cursor, lookahead, scan};
 
 const SCHEMA_KEYWORDS: &str = "type title description default enum const format pattern required \
     items properties additionalProperties anyOf oneOf allOf minimum maximum exclusiveMinimum \
@@ -38,6 +39,9 @@ pub fn may_be(bytes: &[u8], start: usize) -> bool {
 /// Whether every value in `text` is a placeholder. It need not be valid JSON, so this goes by
 /// keys and colons. With `or_schema`, JSON Schema's keywords count as placeholders too.
 pub fn holds_only_placeholders(text: &str, view: View<'_>, or_schema: bool) -> bool {
+    if !may_be(text.as_bytes(), 0) && starts_with_real_text(text, view) {
+        return false;
+    }
     let (mut rest, mut depth, mut seen) = (text, 0, false);
     while let Some(at) = rest.find(['{', '}', '[', ',', '\n']) {
         depth += i64::from(rest.as_bytes()[at] == b'{') - i64::from(rest.as_bytes()[at] == b'}');
@@ -55,6 +59,15 @@ pub fn holds_only_placeholders(text: &str, view: View<'_>, or_schema: bool) -> b
         rest = &after[len..];
     }
     seen
+}
+
+/// A quick way out for the usual answer, whose first member is `"key": "text",`.
+fn starts_with_real_text(text: &str, view: View<'_>) -> bool {
+    let mut cursor =
+        Cursor::new(text, scan::whitespace_end(text.as_bytes(), 1), &options::DEFAULT, false);
+    let Kind::Object(object) = &view.shape.kind else { return false };
+    cursor.plain_key().is_some_and(|key| object.find(key).is_some())
+        && cursor.plain_string().is_some()
 }
 
 /// `"a" or "b"`.

@@ -22,7 +22,7 @@ use crate::options::{Mode, Options};
 use crate::read::Reader;
 use crate::report::{Cause, Error, Path};
 use crate::shape::{Kind, View};
-use crate::syntax::{Cursor, Notes, Step, scan};
+use crate::syntax::{Cursor, Notes, Step, Stop, scan};
 use attempt::Reading;
 
 /// Reads the target at the cursor, and keeps its value in place of any earlier one.
@@ -56,7 +56,27 @@ pub fn answer<T>(
     if step.is_ok() && request.is_obviously_alone(&mut reader, start) {
         return Ok(keep(Found { span: start..reader.pos, notes: reader.cursor.notes }));
     }
-    search(request, read, Some(Reading::of(reader, start, step))).map(keep)
+    go_on(request, read, reader, start, step).map(keep)
+}
+
+/// An invalid answer that is plainly the only one needs no search either.
+#[inline(never)]
+fn go_on<'a>(
+    request: &Request<'a>,
+    read: &mut ReadTarget<'_>,
+    mut reader: Reader<'a>,
+    start: usize,
+    step: Step,
+) -> Result<Found, Error> {
+    let reply = request.reply;
+    if step == Err(Stop::Invalid)
+        && matches!(request.view.shape.kind, Kind::Object(_))
+        && request.is_obviously_alone(&mut reader, start)
+        && !echo::holds_only_placeholders(&reply[start..reader.pos], request.view, true)
+    {
+        return Err(reader.cursor.notes.into_error(reply).in_locale(request.view.locale()));
+    }
+    search(request, read, Some(Reading::of(reader, start, step)))
 }
 
 #[inline(never)]
@@ -127,7 +147,10 @@ impl<'a> Request<'a> {
                     Some(b',' | b'"' | b'\'')
                 )
                 && next_sign(bytes, end) == bytes.len();
-        let is_plain = bytes[start] == b'{' && end - start > 8 && !reader.saw_undeclared;
+        let is_plain = bytes[start] == b'{'
+            && end - start > 8
+            && !reader.saw_no_declared_key
+            && !reader.saw_envelope_key;
         ends_alone
             && !echo::may_be(bytes, start)
             && (is_plain || self.is_surely_attempt(reader, start))

@@ -38,10 +38,10 @@ pub enum Landmark<'a> {
     End,
 }
 
+#[inline]
 fn stands_at(text: &str, at: usize, mark: &str) -> bool {
-    text.as_bytes()
-        .get(at..at + mark.len())
-        .is_some_and(|here| here.eq_ignore_ascii_case(mark.as_bytes()))
+    let here = text.as_bytes().get(at..at + mark.len());
+    here.is_some_and(|here| here.iter().zip(mark.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b)))
 }
 
 /// The next byte that may start a bracket or a mark.

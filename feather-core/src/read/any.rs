@@ -25,7 +25,7 @@ pub(super) enum Scalar<'a> {
 impl<'a> Reader<'a> {
     pub(super) fn any(&mut self) -> Step<Value> {
         if let Some(text) = self.plain_string() {
-            Ok(Value::String(text.to_owned()))
+            Ok(Value::String(scalar::owned(text)))
         } else if let Some(number) = self.plain_json_number(crate::shape::Rules::NONE) {
             Ok(number)
         } else if self.at_opener(Within::Object) {
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
     pub(super) fn any_object(&mut self) -> Step<Map<String, Value>> {
         let mut members = Map::new();
         self.map(ANY, Ruled::NONE, |reader, _, _, key| {
-            Ok(insert_new(&mut members, key.text.to_owned(), reader.any()?))
+            Ok(insert_new(&mut members, scalar::owned(key.text), reader.any()?))
         })?;
         Ok(members)
     }

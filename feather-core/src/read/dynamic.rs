@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::Reader;
 use super::any::insert_new;
 use super::object::Sink;
+use super::scalar::owned;
 use crate::shape::{Field, Kind, List, Object, Precision, Presence, Slot, Tagging, Union, View};
 use crate::syntax::{Step, Stop, Within, number::Short};
 
@@ -62,7 +63,7 @@ impl Sink for Values {
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn value(&mut self, view: View<'a>) -> Step<Value> {
-        if view.ruled.outermost && !view.ruled.rules.checks.is_empty() {
+        if view.ruled.is_outermost() && !view.ruled.rules.checks.is_empty() {
             return self.checked_value(view);
         }
         self.unchecked_value(view)
@@ -78,7 +79,9 @@ impl<'a> Reader<'a> {
     /// Only dispatches, which keeps each level's share of the stack small in a debug build.
     fn unchecked_value(&mut self, view: View<'a>) -> Step<Value> {
         match &view.shape.kind {
-            Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => self.scalar_value(view),
+            Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => {
+                self.scalar_value(view)
+            }
             Kind::Object(object) => self.object_value(view, object),
             Kind::List(list) => self.list_value(view, list),
             Kind::Union(union) => self.union_value(view, union),
@@ -90,12 +93,24 @@ impl<'a> Reader<'a> {
     fn scalar_value(&mut self, view: View<'a>) -> Step<Value> {
         let rules = view.ruled.rules;
         let plain = match view.shape.kind {
-            Kind::Text => return self.plain_text(rules).map_or_else(|| self.text(view), Ok).map(Value::String),
-            Kind::Bool => return self.plain_bool(rules).map_or_else(|| self.boolean(view), Ok).map(Value::Bool),
-            Kind::Integer { min, max } => {
-                self.plain_integer(rules, |value| (min <= value.into() && (value < 0 || value as u128 <= max)).then(|| value.into()))
+            Kind::Text => {
+                return self
+                    .plain_text(rules)
+                    .map_or_else(|| self.text(view), |text| Ok(owned(text)))
+                    .map(Value::String);
             }
-            Kind::Float(Precision::Double) => self.plain_float(rules, Short::to_f64).map(Value::from),
+            Kind::Bool => {
+                return self
+                    .plain_bool(rules)
+                    .map_or_else(|| self.boolean(view), Ok)
+                    .map(Value::Bool);
+            }
+            Kind::Integer { min, max } => self.plain_integer(rules, |value| {
+                (min <= value.into() && (value < 0 || value as u128 <= max)).then(|| value.into())
+            }),
+            Kind::Float(Precision::Double) => {
+                self.plain_float(rules, Short::to_f64).map(Value::from)
+            }
             Kind::Float(Precision::AsWritten) => self.plain_json_number(rules),
             _ => None,
         };

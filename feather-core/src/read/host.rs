@@ -2,6 +2,8 @@
 //!
 //! The guest reads the whole object, and passes over the keys that a host claims.
 
+use std::num::NonZero;
+
 use super::Reader;
 use crate::report::Cause;
 use crate::shape::{Object, Union};
@@ -17,10 +19,12 @@ pub(super) struct Host<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Claim<'a> {
     /// The tag, which stands at `key_at` and names this variant.
+    /// If it is the object's first member, and plain, `leading_end` is where it ends.
     Tag {
         union: &'a Union,
         variant: usize,
         key_at: usize,
+        leading_end: Option<NonZero<usize>>,
     },
     Fields(&'a Object),
 }
@@ -56,6 +60,17 @@ impl<'a> Reader<'a> {
         self.host.is_some_and(|host| host.at == at)
     }
 
+    /// Where the guest of the object at `at` can start, past a tag that has been read.
+    #[inline(always)]
+    pub(super) fn leading_tag_end(&self, at: usize) -> Option<usize> {
+        match &self.host {
+            Some(Host { at: shared, claim: Claim::Tag { leading_end, .. } }) if *shared == at => {
+                leading_end.map(NonZero::get)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn is_flattened_at(&self, at: usize) -> bool {
         self.has_host(at) && self.claims_on(at).any(|claim| matches!(claim, Claim::Fields(_)))
     }
@@ -74,7 +89,7 @@ impl<'a> Reader<'a> {
         let claim = self.claims_on(at).find(|claim| claim.covers(key));
         match claim {
             None => return Ok(false),
-            Some(Claim::Tag { union, variant, key_at: first }) if first != key_at => {
+            Some(Claim::Tag { union, variant, key_at: first, .. }) if first != key_at => {
                 if !self.names_variant(union, variant)? {
                     let len = self.notes.len();
                     return self

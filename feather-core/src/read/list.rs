@@ -126,7 +126,11 @@ impl<'a> Reader<'a> {
         let is_run = self.within() == Within::Root && self.at_opener(Within::Object);
         self.repaired(if is_run { RepairKind::ObjectRun } else { RepairKind::Coerced }, start.pos);
         let frame = self.enter(Within::List)?;
-        self.scope.within = if self.at_container() { Within::List } else { frame.outer_within() };
+        self.scope = self.scope.inside(if self.at_container() {
+            Within::List
+        } else {
+            frame.outer_within()
+        });
         let mut progress = Progress { index: 0, dropped: 0, status: Ok(()) };
         loop {
             let (at, len) = (self.pos, self.notes.len());

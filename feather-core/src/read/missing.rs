@@ -11,9 +11,9 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn at_sure_value(&self, optional: bool) -> bool {
         match self.peek() {
-            b'"' => {
+            quote @ (b'"' | b'\'') => {
                 let first = self.byte(self.pos + 1);
-                first != b'"' && !(first | 0x20 == b'n' && optional)
+                first != quote && !(first | 0x20 == b'n' && optional)
             }
             byte => matches!(byte, b'0'..=b'9' | b'-' | b'{' | b'[' | b't' | b'f'),
         }

@@ -1,11 +1,9 @@
 //! An object with declared fields.
 
-use std::borrow::Cow;
-
 use super::Reader;
 use super::host::Claim;
 use crate::report::{Issue, IssueCode, RepairKind};
-use crate::shape::{self, Field, Kind, Match, Object, Ruled, Shape, Slot, View};
+use crate::shape::{Field, Kind, Match, Object, Ruled, Shape, Slot, View};
 use crate::syntax::{Frame, Noted, Step, Stop, Token, Within};
 
 /// Where the values of an object's fields, or a tuple's elements, are put.
@@ -24,7 +22,7 @@ pub(super) struct Progress<'a> {
     pub frame: Frame<'a>,
     pub status: Step,
     pub seen: Seen,
-    /// The field that most likely comes next.
+    /// One past the field that was read last.
     next: usize,
     /// An unknown key may be hiding an optional field.
     pub may_be_misnamed: bool,
@@ -32,10 +30,29 @@ pub(super) struct Progress<'a> {
     pub compared_to: usize,
 }
 
+impl<'a> Progress<'a> {
+    /// After the first `read` fields, but for those that are `absent`.
+    #[inline(always)]
+    fn new(object: &'a Object, frame: Frame<'a>, read: usize, absent: u64) -> Self {
+        let present = 1u64.checked_shl(read as u32).map_or(u64::MAX, |next| next - 1) & !absent;
+        let count = read - if absent == 0 { 0 } else { absent.count_ones() as usize };
+        let seen = Seen { count, prefix: read, first: [present, 0, 0, 0], rest: Vec::new() };
+        Self {
+            object,
+            frame,
+            status: Ok(()),
+            seen,
+            next: read,
+            may_be_misnamed: false,
+            compared_to: 0,
+        }
+    }
+}
+
 /// The fields whose keys have been read.
 pub(super) struct Seen {
     count: usize,
-    /// All fields before this one.
+    /// All fields from the 64th to this one.
     prefix: usize,
     first: [u64; 4],
     rest: Vec<u64>,
@@ -45,7 +62,13 @@ impl Seen {
     #[inline]
     pub fn has(&self, index: usize) -> bool {
         let word = self.first.get(index / 64).or_else(|| self.rest.get(index / 64 - 4));
-        index < self.prefix || word.is_some_and(|word| word >> (index % 64) & 1 == 1)
+        (64..self.prefix).contains(&index) || word.is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    #[inline]
+    fn has_required(&self, object: &Object) -> bool {
+        self.count == object.fields.len()
+            || object.fields.len() <= 64 && object.required & !self.first[0] == 0
     }
 
     #[inline]
@@ -67,22 +90,35 @@ impl<'a> Reader<'a> {
             return self.object_in_disguise(shape, sink);
         };
         let mut frame = self.open_object(Some(object))?;
+        if let Some(end) = self.leading_tag_end(frame.start) {
+            (self.pos, frame.first) = (end, false);
+        }
         let fields = &*object.fields;
-        for (index, field) in fields.iter().enumerate() {
-            if !self.next_key_is(&mut frame, &field.literal, &field.key) {
-                return self.other_members(object, frame, index, None, sink);
+        let mut absent = 0u64;
+        let (passed, last) = 'in_order: {
+            let mut key_at = self.next_key_at(&frame);
+            for (index, field) in fields.iter().enumerate() {
+                if !key_at.is_some_and(|at| self.passes_key(at, &field.literal, &field.key)) {
+                    if index >= 64 || object.required >> index & 1 == 1 {
+                        break 'in_order (index, None);
+                    }
+                    absent |= 1 << index;
+                    continue;
+                }
+                frame.first = false;
+                let len = self.notes.len();
+                let step = self.field_value(index, field, sink);
+                if step.is_err() || self.notes.len() != len {
+                    break 'in_order (index + 1, Some((step, len)));
+                }
+                key_at = self.next_key_at(&frame);
             }
-            let len = self.notes.len();
-            let step = self.field_value(index, field, sink);
-            if step.is_err() || self.notes.len() != len {
-                return self.other_members(object, frame, index + 1, Some((step, len)), sink);
+            if !frame.first && self.closes_object(&frame) {
+                return Ok(());
             }
-        }
-        if self.closes_object(&frame) {
-            Ok(())
-        } else {
-            self.other_members(object, frame, fields.len(), None, sink)
-        }
+            (fields.len(), None)
+        };
+        self.other_members(&mut Progress::new(object, frame, passed, absent), last, sink)
     }
 
     #[inline(always)]
@@ -130,32 +166,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Goes on from wherever the declared order broke off, with `read` fields done. `last` is the
-    /// result of the last of those, if it needs attention.
+    /// Goes on from wherever the declared order broke off. `last` is the result of the field before,
+    /// and the length of the notes before it, if it needs attention.
     #[inline(never)]
     fn other_members<S: Sink + ?Sized>(
         &mut self,
-        object: &'a Object,
-        frame: Frame<'a>,
-        read: usize,
+        progress: &mut Progress<'a>,
         last: Option<(Step, usize)>,
         sink: &mut S,
     ) -> Step {
-        let seen = Seen { count: read, prefix: read, first: [0; 4], rest: Vec::new() };
-        let mut progress = Progress {
-            object,
-            frame,
-            status: Ok(()),
-            seen,
-            next: read,
-            may_be_misnamed: false,
-            compared_to: 0,
-        };
+        let (object, read) = (progress.object, progress.next);
         let notes_before = self.notes.len();
         let mut open = match last {
             Some((step, len)) => {
                 self.note_under_field(&object.fields[read - 1], len);
-                self.settle_member(&mut progress, step, len)?
+                self.settle_member(progress, step, len)?
             }
             None => true,
         };
@@ -166,14 +191,16 @@ impl<'a> Reader<'a> {
                 break;
             }
             let len = self.notes.len();
-            let step = self.member(&mut progress, sink);
-            open = step.is_ok() || self.settle_member(&mut progress, step, len)?;
+            let step = self.member(progress, sink);
+            open = step.is_ok() || self.settle_member(progress, step, len)?;
         }
-        if progress.seen.count < object.fields.len() {
-            self.absent_fields(&mut progress)?;
+        self.saw_no_declared_key |=
+            progress.seen.count == 0 && !self.has_host(progress.frame.start);
+        if progress.may_be_misnamed || !progress.seen.has_required(object) {
+            self.absent_fields(progress)?;
         }
         if object.has_flattened {
-            self.flattened_fields(&mut progress, sink)?;
+            self.flattened_fields(progress, sink)?;
             self.notes.drop_repeated_repairs(last.map_or(notes_before, |(_, len)| len));
         }
         progress.status
@@ -197,12 +224,14 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn member<S: Sink + ?Sized>(&mut self, progress: &mut Progress<'a>, sink: &mut S) -> Step {
         let (fields, at, len) = (&*progress.object.fields, self.pos, self.notes.len());
-        let index = match self.declared_key(fields, progress.next) {
-            Some(index) => index,
-            None => match self.other_key(fields)? {
-                Ok(index) => index,
-                Err(key) => return self.unknown_member(progress, &key, (at, len), sink),
-            },
+        let key = self.key()?;
+        let index = match progress.object.find(&key) {
+            Some(Match::Exact(index)) => index,
+            Some(Match::Loose(index)) if !self.exact => {
+                self.repaired(RepairKind::RenamedKey, at);
+                index
+            }
+            _ => return self.unknown_member(progress, &key, (at, len), sink),
         };
         let field = &fields[index];
         let step = if progress.seen.has(index) {
@@ -216,30 +245,6 @@ impl<'a> Reader<'a> {
             self.note_under_field(field, len);
         }
         step
-    }
-
-    /// Steps over a key that is written exactly as declared, trying the likeliest first.
-    #[inline(always)]
-    fn declared_key(&mut self, fields: &'a [Field], next: usize) -> Option<usize> {
-        let (earlier, later) = fields.split_at(next.min(fields.len()));
-        let mut find = |fields: &[Field]| {
-            self.key_among(fields.iter().map(|field| (&field.literal, &field.key)))
-        };
-        find(later).map(|index| next + index).or_else(|| find(earlier))
-    }
-
-    /// The field that a key names in some other way, or else the key.
-    fn other_key(&mut self, fields: &'a [Field]) -> Step<Result<usize, Cow<'a, str>>> {
-        let at = self.pos;
-        let key = self.key()?;
-        Ok(match shape::find(fields, &key) {
-            Some(Match::Exact(index)) => Ok(index),
-            Some(Match::Loose(index)) if !self.exact => {
-                self.repaired(RepairKind::RenamedKey, at);
-                Ok(index)
-            }
-            _ => Err(key),
-        })
     }
 
     #[cold]

@@ -16,9 +16,9 @@ pub struct Reader<'a> {
     pub(super) exact: bool,
     /// A trial: stop at the first issue, and don't describe it.
     pub(super) quiet: bool,
-    /// Some object had a key that it does not declare.
-    pub(crate) saw_undeclared: bool,
-    /// One of those keys was among `ENVELOPE_KEYS`.
+    /// Some object had none of its declared keys.
+    pub(crate) saw_no_declared_key: bool,
+    /// An undeclared key was among `ENVELOPE_KEYS`.
     pub(crate) saw_envelope_key: bool,
     /// An unknown name was taken for an enum's `other` variant.
     pub(crate) fell_back: bool,
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
             cursor,
             defs,
             quiet: false,
-            saw_undeclared: false,
+            saw_no_declared_key: false,
             saw_envelope_key: false,
             fell_back: false,
             skipped: 0,

@@ -32,10 +32,7 @@ impl<'a> Reader<'a> {
         key_at: usize,
     ) -> Step {
         let (object, defs) = (progress.object, self.defs);
-        let meaning = |reader: &mut Self, key: &str| match (
-            shape::find(&object.fields, key),
-            &object.unknown,
-        ) {
+        let meaning = |reader: &mut Self, key: &str| match (object.find(key), &object.unknown) {
             (Some(found), _) if !reader.exact || matches!(found, shape::Match::Exact(_)) => {
                 let field = &object.fields[found.index()];
                 Some((field.key.to_string(), View::of(&field.slot, defs)))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Reader, coerce};
-use crate::report::{Edge, Expected, IssueCode, ValueType};
+use crate::report::{Edge, Expected, IssueCode, RepairKind, ValueType};
 use crate::shape::{Format, Kind, Limit, Misread, Named, Number, Precision, Rules, View};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Token, number};
@@ -119,30 +119,47 @@ impl<'a> Reader<'a> {
 
     /// Well-formed text that passes its rules. Leaves anything else alone.
     #[inline(always)]
-    pub(super) fn plain_text(&mut self, rules: &Rules) -> Option<String> {
+    pub(super) fn plain_text(&mut self, rules: &Rules) -> Option<&'a str> {
         let start = self.pos;
-        match self.plain_string() {
-            Some(text) if rules.admits_text(text) => return Some(text.to_owned()),
-            Some(_) => {}
-            None => {
-                if let Some(text) = self.escaped_string().filter(|text| rules.admits_text(text)) {
-                    return Some(text);
-                }
-            }
+        let text = self.plain_string()?;
+        if rules.admits_text(text) {
+            return Some(text);
         }
         self.pos = start;
         None
     }
 
+    /// Text that takes little more work than `plain_text`.
+    #[inline(always)]
+    fn nearly_plain_text(&mut self, rules: &Rules) -> Option<String> {
+        let start = self.pos;
+        let text = self.single_quoted_string().map(owned).or_else(|| self.escaped_string())?;
+        if !rules.admits_text(&text) {
+            self.pos = start;
+            return None;
+        } else if self.byte(start) == b'\'' {
+            self.repaired(RepairKind::Quotes, start);
+        }
+        Some(text)
+    }
+
+    /// Text that `plain_text` would not read.
     #[inline(never)]
     pub(super) fn text(&mut self, view: View<'a>) -> Step<String> {
+        self.nearly_plain_text(view.ruled.rules).map_or_else(|| self.irregular_text(view), Ok)
+    }
+
+    #[inline(never)]
+    fn irregular_text(&mut self, view: View<'a>) -> Step<String> {
         let (rules, at) = (view.ruled.rules, self.pos);
         if self.at_container() {
             return self.wrong_type(view);
         }
         let token =
             self.irregular_token(if rules.allowed.is_empty() { Use::Text } else { Use::Name })?;
-        let chosen = coerce::choice(&rules.allowed, token.text());
+        let chosen = (!rules.allowed.is_empty())
+            .then(|| coerce::choice(&rules.allowed, token.text()))
+            .flatten();
         let chosen = chosen.and_then(|found| rules.allowed[found.index()].name());
         let coerced = !token.is_text() || chosen.is_some_and(|name| name != token.text());
         let is_null = matches!(token, Token::Null(_)) && chosen.is_none();
@@ -188,6 +205,12 @@ impl<'a> Reader<'a> {
     pub(super) fn formatted_text(&mut self, view: View<'a>, format: &Format) -> Step<String> {
         self.formatted(view, format.normalize, |text, limit| (format.compare)(text, &limit.text()))
     }
+}
+
+/// Like `to_owned`, which does not inline its allocation.
+#[inline(always)]
+pub(super) fn owned(text: &str) -> String {
+    Box::<str>::from(text).into_string()
 }
 
 /// A number token in JSON's syntax.

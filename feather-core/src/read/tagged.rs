@@ -1,12 +1,16 @@
 //! Choices, and enums whose variant is named in the reply.
 
+use std::num::NonZero;
+
 use super::host::Claim;
 use super::typed::Fill;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
-use crate::shape::{self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, View};
+use crate::shape::{
+    self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, Variant, View,
+};
 use crate::syntax::escapes::Use;
-use crate::syntax::{Step, Stop, Token, Within};
+use crate::syntax::{Step, Stop, Token, Within, scan};
 
 /// Reads a variant's data, if it has any, and keeps the variant. It is given the variant's index
 /// and the view of its data.
@@ -25,7 +29,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tagged(
         &mut self,
         view: View<'a>,
@@ -52,18 +56,38 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a variant's name. With `alone`, no data comes with it.
-    #[inline]
+    #[inline(always)]
     fn variant_name(&mut self, view: View<'a>, union: &'a Union, alone: bool) -> Step<usize> {
         let at = self.pos;
-        if let Some(name) = self.plain_string()
-            && let Some(Match::Exact(index)) = shape::find(&union.variants, name)
-            && (!alone || union.variants[index].body.is_none())
-            && view.admits_variant(&union.variants[index])
-        {
-            return Ok(index);
+        match self.plain_variant_name(view, union) {
+            Some(index) if !alone || union.variants[index].body.is_none() => Ok(index),
+            _ => {
+                self.pos = at;
+                self.loose_variant_name(view, union, alone)
+            }
         }
-        self.pos = at;
-        self.loose_variant_name(view, union, alone)
+    }
+
+    #[inline(always)]
+    fn plain_variant_name(&mut self, view: View<'a>, union: &'a Union) -> Option<usize> {
+        let name = self.plain_string()?;
+        let is_named = |variant: &Variant| {
+            scan::same(&variant.name, name) && !variant.untagged && view.admits_variant(variant)
+        };
+        union.variants.iter().position(is_named)
+    }
+
+    /// The variant, and where its tag starts and ends, if the object here opens with it.
+    #[inline(always)]
+    fn leading_tag(&mut self, view: View<'a>, union: &'a Union) -> Option<(usize, usize, usize)> {
+        let start = self.pos;
+        let key_at = scan::whitespace_end(self.bytes(), start + 1);
+        self.pos = key_at;
+        let is_tag = self.peek() == b'"'
+            && self.plain_key().zip(union.tag()).is_some_and(|(key, tag)| scan::same(key, tag));
+        let variant = if is_tag { self.plain_variant_name(view, union) } else { None };
+        let end = std::mem::replace(&mut self.pos, start);
+        variant.map(|variant| (variant, key_at, end))
     }
 
     #[inline(never)]
@@ -102,6 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `{"Variant": data}`.
+    #[inline(never)]
     fn keyed_by_variant(
         &mut self,
         view: View<'a>,
@@ -122,11 +147,16 @@ impl<'a> Reader<'a> {
     }
 
     /// `{"tag": "Variant", …}`, with the data beside the tag or under a key of its own.
+    #[inline(never)]
     fn beside_tag(&mut self, view: View<'a>, union: &'a Union, build: &mut Build<'_>) -> Step {
         let start = self.pos;
-        let (variant, key_at) = self.find_tag(view, union)?;
+        let (variant, key_at, end) = match self.leading_tag(view, union) {
+            Some(found) => found,
+            None => self.find_tag(view, union).map(|(variant, key_at)| (variant, key_at, 0))?,
+        };
+        let claim = Claim::Tag { union, variant, key_at, leading_end: NonZero::new(end) };
         let (body, has_data) = (self.body(union, variant), union.variants[variant].body.is_some());
-        self.as_guest(Claim::Tag { union, variant, key_at }, |reader| match &union.tagging {
+        self.as_guest(claim, |reader| match &union.tagging {
             Tagging::Adjacent { content, .. } if has_data => {
                 let is_content = |reader: &Self, key: &str| match key == &**content {
                     true => Some(Match::Exact(variant)),
@@ -154,6 +184,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The variant that the object here names, and where its tag is. Stays here on success.
+    #[inline(never)]
     fn find_tag(&mut self, view: View<'a>, union: &'a Union) -> Step<(usize, usize)> {
         let (start, tag, exact) = (self.checkpoint(), union.tag().unwrap_or_default(), self.exact);
         let mut key_at = None;

@@ -50,7 +50,6 @@ pub trait Fill {
 }
 
 impl<T: Read> Fill for Option<T> {
-    #[inline]
     fn fill<'a>(&mut self, reader: &mut Reader<'a>, slot: &'a Slot) -> Step {
         // A field is filled once, so there is nothing to drop.
         std::mem::forget(self.replace(T::read(reader, slot.ruled())?));

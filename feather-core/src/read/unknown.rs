@@ -5,7 +5,7 @@ use super::object::{Progress, Sink};
 use super::survey::Member;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
 use crate::shape::{self, Field, Named, Unknown, View};
-use crate::syntax::{Step, lookahead};
+use crate::syntax::{Step, lookahead, scan};
 
 /// The keys under which a tool call or a JSON Schema may hold the real answer.
 pub const ENVELOPE_KEYS: [&str; 5] = ["arguments", "parameters", "input", "function", "properties"];
@@ -29,8 +29,7 @@ impl<'a> Reader<'a> {
         {
             return self.skip_value();
         }
-        self.saw_undeclared = true;
-        self.saw_envelope_key |= ENVELOPE_KEYS.contains(&key);
+        self.saw_envelope_key |= ENVELOPE_KEYS.iter().any(|known| scan::same(known, key));
         progress.may_be_misnamed |= self.may_hide_field(progress, key);
         let step = match &object.unknown {
             // The host of a flattened struct answers for the keys that nobody wants.
@@ -54,7 +53,6 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn skip_unknown(&mut self, key_at: usize) -> Step {
-        self.saw_undeclared = true;
         self.skipped = self.skipped.saturating_add(1);
         self.repaired(RepairKind::UnknownKey, key_at);
         self.skip_value()
@@ -62,6 +60,9 @@ impl<'a> Reader<'a> {
 
     /// A cheap first look. Whether the field stays absent is known only at the end.
     fn may_hide_field(&self, progress: &Progress<'a>, key: &str) -> bool {
+        if progress.object.required.count_ones() as usize == progress.object.fields.len() {
+            return false;
+        }
         let mut open = absent_optional(progress).peekable();
         open.peek().is_some()
             && (open.any(|field| is_named_in(field, key))
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
         let (object, start) = (progress.object, progress.frame.start);
         let mut suspects: Vec<(&Field, Member<'a>)> = Vec::new();
         for member in self.survey(start, Some(object)).members {
-            let is_declared = match shape::find(&object.fields, &member.key) {
+            let is_declared = match object.find(&member.key) {
                 Some(found) => progress.seen.has(found.index()),
                 None => object.flattened().any(|view| view.declares(&member.key)),
             };
@@ -89,9 +90,7 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let inner = self.survey(member.value.start, None).members;
-            let named = |inner: &Member<'_>| {
-                shape::find(&object.fields, &inner.key).map(shape::Match::index)
-            };
+            let named = |inner: &Member<'_>| object.find(&inner.key).map(shape::Match::index);
             let only_absent = inner
                 .iter()
                 .all(|inner| named(inner).is_some_and(|index| !progress.seen.has(index)));

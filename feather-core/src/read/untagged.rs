@@ -37,6 +37,7 @@ fn forms(union: &Union) -> impl Iterator<Item = Form> {
 }
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
     pub(super) fn untagged(
         &mut self,
         view: View<'a>,

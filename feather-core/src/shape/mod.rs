@@ -3,6 +3,7 @@
 //! The derive emits these as constants, through the `const fn`s here. A builder or an imported
 //! JSON Schema makes the same data at run time.
 
+mod index;
 mod names;
 mod number;
 mod object;
@@ -37,7 +38,9 @@ pub struct Shape {
     pub about: Shared<About>,
 }
 
+// A tag of its own is quicker to test than a niche.
 #[derive(Clone)]
+#[repr(u8)]
 pub enum Kind {
     Any,
     Null,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Shared, Text};
+use crate::syntax::scan::same;
 
 /// What is said about a field or a variant, beside its name.
 #[derive(Clone)]
@@ -87,12 +88,13 @@ impl Match {
 /// The item that `written` names. A loose match counts only when one item fits.
 #[inline]
 pub fn find<T: Named>(items: &[T], written: &str) -> Option<Match> {
-    match items.iter().position(|item| item.name() == Some(written)) {
+    match items.iter().position(|item| item.name().is_some_and(|name| same(name, written))) {
         Some(index) => Some(Match::Exact(index)),
         None => find_by_other_names(items, written),
     }
 }
 
+#[inline(never)]
 fn find_by_other_names<T: Named>(items: &[T], written: &str) -> Option<Match> {
     let only = |test: &dyn Fn(&T) -> bool| {
         let mut fitting = items.iter().enumerate().filter(|(_, item)| test(item));

@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Kind, Labels, Named, Shared, Slot, Text, View, find};
+use super::index::KeyIndex;
+use super::{Kind, Labels, Match, Named, Shared, Slot, Text, View, find};
+use crate::syntax::scan::same;
 use crate::syntax::{KeyLiteral, Keys};
 
 /// What happens when a field is missing: absent, `null` or `""`.
@@ -28,6 +30,9 @@ pub struct Object {
     /// JSON Schema's `properties` with no `type`, which lets any other value pass.
     pub or_any_other: bool,
     pub blank: Option<Arc<Blank>>,
+    index: KeyIndex,
+    /// One bit for each of the first 64 fields that is required or flattened.
+    pub required: u64,
 }
 
 /// A JSON object with every declared key. Cloning it is much faster than inserting them.
@@ -63,18 +68,65 @@ pub struct Field {
 
 impl Object {
     pub const fn new(fields: &'static [Field], unknown: Unknown) -> Self {
-        let (mut has_flattened, mut index) = (false, 0);
-        while index < fields.len() {
-            has_flattened |= fields[index].flattened;
-            index += 1;
-        }
-        Self {
+        let (has_flattened, or_any_other, index) = (false, false, KeyIndex::EMPTY);
+        let mut object = Self {
             fields: Shared::Static(fields),
             unknown,
             has_flattened,
-            or_any_other: false,
+            or_any_other,
             blank: None,
+            index,
+            required: 0,
+        };
+        let mut at = 0;
+        while at < fields.len() {
+            let field = &fields[at];
+            if let (Some(key), Some(labels)) = (field.key.constant(), field.labels.constant())
+                && let (Some(label), Some(aliases)) =
+                    (labels.label.constant(), labels.aliases.constant())
+            {
+                object.note_field(field, at, key, label);
+                let mut rest = aliases;
+                while let [alias, others @ ..] = rest
+                    && let Some(alias) = alias.constant()
+                {
+                    object.index.add(alias, at);
+                    rest = others;
+                }
+            }
+            at += 1;
         }
+        object
+    }
+
+    const fn note_field(&mut self, field: &Field, at: usize, key: &str, label: &str) {
+        self.has_flattened |= field.flattened;
+        if at < 64 && (field.is_required() || field.flattened) {
+            self.required |= 1 << at;
+        }
+        self.index.add(key, at);
+        if !label.is_empty() {
+            self.index.add(label, at);
+        }
+    }
+
+    /// The field that `key` names.
+    #[inline(always)]
+    pub fn find(&self, key: &str) -> Option<Match> {
+        let (fields, mut candidates) = (&*self.fields, self.index.candidates(key));
+        if candidates == 0 {
+            return None;
+        }
+        candidates &= self.index.of_same_length(key);
+        while let Some(field) =
+            fields.get(candidates.trailing_zeros() as usize).filter(|_| candidates != 0)
+        {
+            if same(&field.key, key) && !field.flattened {
+                return Some(Match::Exact(candidates.trailing_zeros() as usize));
+            }
+            candidates &= candidates - 1;
+        }
+        find(fields, key)
     }
 
     pub fn owned(fields: impl IntoIterator<Item = Field>, unknown: Unknown) -> Self {
@@ -87,7 +139,22 @@ impl Object {
             .filter_map(|index| Some(index.take().as_u64()? as usize))
             .collect();
         let blank = Some(Arc::new(Blank { members, order }));
-        Self { fields, unknown, has_flattened: false, or_any_other: false, blank }
+        Self { blank, ..Self::unprepared(fields, unknown) }
+    }
+
+    /// For an object that is never read as JSON, and so needs no blank.
+    pub fn unprepared(fields: Shared<[Field]>, unknown: Unknown) -> Self {
+        let mut object = Self { fields: fields.clone(), ..Self::new(&[], unknown) };
+        for (at, field) in fields.iter().enumerate() {
+            object.note_field(field, at, &field.key, &field.labels.label);
+            field.labels.aliases.iter().for_each(|alias| object.index.add(alias, at));
+        }
+        object
+    }
+
+    #[must_use]
+    pub fn or_any_other(self, or_any_other: bool) -> Self {
+        Self { or_any_other, ..self }
     }
 
     /// Only derived types flatten, and they need no definitions.
@@ -107,7 +174,7 @@ impl Object {
 
 impl Keys for Object {
     fn declares(&self, key: &str) -> bool {
-        find(&self.fields, key).is_some()
+        self.find(key).is_some()
             || self.has_flattened && self.flattened().any(|view| view.declares(key))
     }
 }
@@ -158,8 +225,8 @@ impl Field {
     }
 
     #[inline]
-    pub fn is_required(&self) -> bool {
-        self.presence == Presence::Required && !self.has_default
+    pub const fn is_required(&self) -> bool {
+        matches!(self.presence, Presence::Required) && !self.has_default
     }
 }
 

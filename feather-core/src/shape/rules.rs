@@ -35,7 +35,8 @@ pub type Check = Arc<dyn Fn(&Value) -> Vec<Issue> + Send + Sync>;
 #[derive(Clone, Copy)]
 pub struct Ruled<'a> {
     pub rules: &'a Rules,
-    pub outermost: bool,
+    /// How many lists and maps they have passed through.
+    pub lists: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,17 +74,22 @@ impl<'a> Ruled<'a> {
 
     #[inline(always)]
     pub const fn new(rules: &'a Rules) -> Self {
-        Self { rules, outermost: true }
+        Self { rules, lists: 0 }
     }
 
     #[inline(always)]
     pub const fn for_elements(self) -> Self {
-        Self { rules: self.rules, outermost: false }
+        Self { rules: self.rules, lists: self.lists + 1 }
+    }
+
+    #[inline(always)]
+    pub const fn is_outermost(self) -> bool {
+        self.lists == 0
     }
 
     #[inline(always)]
     pub fn items(self) -> Count {
-        if self.outermost { self.rules.items } else { Count::ANY }
+        if self.is_outermost() { self.rules.items } else { Count::ANY }
     }
 }
 
@@ -301,7 +307,11 @@ impl Rules {
         // A character has one to four bytes, so most lengths need no counting.
         let sure_length =
             self.length.admits(text.len()) && self.length.admits(text.len().div_ceil(4));
-        if !self.allowed.is_empty() && !self.allowed.iter().any(|value| value.name() == Some(text))
+        if !self.allowed.is_empty()
+            && !self
+                .allowed
+                .iter()
+                .any(|value| value.name().is_some_and(|name| crate::syntax::scan::same(name, text)))
         {
             Some(IssueCode::NotAllowed)
         } else if !sure_length && !self.length.admits(text.chars().count()) {

@@ -59,8 +59,8 @@ impl Sampler {
     }
 
     fn content<'a>(&mut self, view: View<'a>, nth: usize) -> Option<Sample<'a>> {
-        if let Some(example) =
-            example(&view.ruled.rules.labels, view).filter(|_| view.ruled.outermost && nth == 0)
+        if let Some(example) = example(&view.ruled.rules.labels, view)
+            .filter(|_| view.ruled.is_outermost() && nth == 0)
         {
             return Some(leaf(&example));
         }

@@ -10,6 +10,10 @@ pub enum Shared<T: ?Sized + 'static> {
 pub type Text = Shared<str>;
 
 impl<T: ?Sized> Shared<T> {
+    pub(super) const fn constant(&self) -> Option<&'static T> {
+        if let Self::Static(value) = self { Some(*value) } else { None }
+    }
+
     /// Replaces a constant in a `const fn`, where nothing may be dropped.
     pub(super) const fn set(&mut self, value: &'static T) {
         std::mem::forget(std::mem::replace(self, Self::Static(value)));

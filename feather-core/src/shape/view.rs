@@ -103,8 +103,13 @@ impl<'a> View<'a> {
 
     /// Whether `test` holds for this bare shape, or that of any untagged variant in it.
     #[inline]
-    pub fn any_form(self, test: &mut dyn FnMut(Self) -> bool) -> bool {
-        self.any_form_within(UNION_NESTING, test)
+    pub fn any_form(self, test: &mut impl FnMut(Self) -> bool) -> bool {
+        match self.shape.kind {
+            Kind::Optional(_) | Kind::Newtype(_) | Kind::Union(_) => {
+                self.any_form_within(UNION_NESTING, test)
+            }
+            _ => test(self),
+        }
     }
 
     fn any_form_within(self, levels: usize, test: &mut dyn FnMut(Self) -> bool) -> bool {
@@ -242,6 +247,7 @@ impl<'a> View<'a> {
     }
 
     /// The tagged variants of this union that the field's `allowed_values` leave.
+    #[inline]
     pub fn admits_variant(self, variant: &Variant) -> bool {
         let allowed = &self.ruled.rules.allowed;
         allowed.is_empty() || allowed.iter().any(|value| value.name() == variant.name())

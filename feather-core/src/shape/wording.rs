@@ -52,7 +52,7 @@ impl Wording {
         let mut said = Vec::new();
         let mut owners: Vec<_> = outer
             .layers()
-            .filter(|layer| layer.ruled.outermost)
+            .filter(|layer| layer.ruled.is_outermost())
             .map(|layer| layer.ruled.rules)
             .collect();
         owners.dedup_by(|a, b| std::ptr::eq(*a, *b));

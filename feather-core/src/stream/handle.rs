@@ -10,7 +10,7 @@ use crate::syntax::Within;
 pub struct Handle {
     shape: Child,
     rules: Shared<Rules>,
-    outermost: bool,
+    lists: usize,
 }
 
 /// What a key or an index leads to.
@@ -25,13 +25,13 @@ pub struct Member {
 
 impl Handle {
     pub fn of(slot: &Slot) -> Self {
-        Self { shape: slot.shape.clone(), rules: slot.rules.clone(), outermost: true }
+        Self { shape: slot.shape.clone(), rules: slot.rules.clone(), lists: 0 }
     }
 
     pub fn view<'a>(&'a self, defs: &'a [Shape]) -> View<'a> {
         View {
             shape: self.shape.get(defs),
-            ruled: Ruled { rules: &self.rules, outermost: self.outermost },
+            ruled: Ruled { rules: &self.rules, lists: self.lists },
             defs,
         }
     }
@@ -45,7 +45,7 @@ impl Handle {
     }
 
     fn inside(&self, child: &Child) -> Self {
-        Self { shape: child.clone(), rules: self.rules.clone(), outermost: false }
+        Self { shape: child.clone(), rules: self.rules.clone(), lists: self.lists + 1 }
     }
 
     pub fn element(&self, index: usize, defs: &[Shape]) -> Option<Member> {
@@ -89,7 +89,7 @@ impl Handle {
         match &object.shape.get(defs).kind {
             Kind::Any => under(key, object.clone()),
             Kind::Map { value, .. } => under(key, object.inside(value)),
-            Kind::Object(inner) => match (shape::find(&inner.fields, key), &inner.unknown) {
+            Kind::Object(inner) => match (inner.find(key), &inner.unknown) {
                 (Some(found), _) => {
                     let field = &inner.fields[found.index()];
                     Some(Member {

@@ -39,8 +39,9 @@ impl Follower {
     fn reader<'a>(&'a self, context: &Context<'a>, pos: usize, depth: usize) -> Reader<'a> {
         let mut reader = Reader::at(context.text, pos, &self.options, &context.root.defs);
         reader.depth = depth;
-        reader.scope.within =
-            depth.checked_sub(1).map_or(Within::Root, |outer| self.levels[outer].kind);
+        reader.scope = reader
+            .scope
+            .inside(depth.checked_sub(1).map_or(Within::Root, |outer| self.levels[outer].kind));
         reader
     }
 

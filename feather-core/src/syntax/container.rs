@@ -12,15 +12,35 @@ pub enum Within {
     List,
 }
 
+/// What a value stands directly inside, and whether any enclosing container is a list. One word,
+/// because it is saved and restored at each level.
 #[derive(Clone, Copy)]
-pub struct Scope {
-    pub within: Within,
-    /// Whether any enclosing container is a list.
-    pub under_list: bool,
-}
+pub struct Scope(usize);
 
 impl Scope {
-    pub const ROOT: Self = Self { within: Within::Root, under_list: false };
+    pub const ROOT: Self = Self(Within::Root as usize);
+    const UNDER_LIST: usize = 4;
+
+    #[inline(always)]
+    pub fn within(self) -> Within {
+        match self.0 & !Self::UNDER_LIST {
+            0 => Within::Root,
+            1 => Within::Object,
+            _ => Within::List,
+        }
+    }
+
+    pub(super) fn is_under_list(self) -> bool {
+        self.0 & Self::UNDER_LIST != 0
+    }
+
+    /// The scope of what stands directly inside a container in this one.
+    #[inline(always)]
+    pub fn inside(self, within: Within) -> Self {
+        let under_list =
+            if within == Within::List { Self::UNDER_LIST } else { self.0 & Self::UNDER_LIST };
+        Self(within as usize | under_list)
+    }
 }
 
 /// An open object or list.
@@ -41,7 +61,7 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn outer_within(&self) -> Within {
-        self.outer.within
+        self.outer.within()
     }
 }
 
@@ -90,7 +110,7 @@ impl<'a> Cursor<'a> {
         }
         let Self { pos: start, depth: outer_depth, scope: outer, keys: outer_keys, .. } = *self;
         self.depth += 1;
-        self.scope = Scope { within: kind, under_list: outer.under_list || kind == Within::List };
+        self.scope = outer.inside(kind);
         let (first, complete, doubled) = (true, false, false);
         Ok(Frame { start, kind, outer_depth, outer, outer_keys, first, complete, doubled })
     }
@@ -129,16 +149,37 @@ impl<'a> Cursor<'a> {
                 at = scan::whitespace_end(bytes, at + 1);
                 byte = self.byte(at);
             }
-            if byte == b'"' || (is_list && starts_json_value(byte)) {
+            if byte == b'"'
+                || if is_list { starts_json_value(byte) } else { byte.is_ascii_lowercase() }
+                || byte == b'\''
+            {
                 (self.pos, frame.first) = (at, false);
                 return Ok(true);
             }
+        }
+        if !frame.first && !frame.doubled && self.closes_after_comma(at, is_list) {
+            self.leave(frame);
+            return Ok(false);
         }
         // By value, so that the frame can stay in registers on the hot path.
         let more;
         (more, frame.doubled) = self.next_item_damaged(*frame)?;
         frame.first = false;
         Ok(more)
+    }
+
+    /// Moves past a trailing comma that is here, and the closer at `at`. No repair is more common.
+    #[inline(never)]
+    fn closes_after_comma(&mut self, at: usize, is_list: bool) -> bool {
+        let comma = self.pos;
+        let closes = self.byte(at) == if is_list { b']' } else { b'}' }
+            && self.byte(comma) == b','
+            && !self.is_strict();
+        if closes {
+            self.repaired(RepairKind::ExtraComma, comma);
+            self.pos = at + 1;
+        }
+        closes
     }
 
     /// Steps over the punctuation that is here.
@@ -160,7 +201,7 @@ impl<'a> Cursor<'a> {
     #[cold]
     pub(crate) fn salvage_cut(&mut self, frame: Frame<'a>, len: usize) -> Step {
         if !self.salvages()
-            || frame.outer.under_list
+            || frame.outer.is_under_list()
             || !matches!(self.notes.fault(), Some((Cause::CutOff, _)))
         {
             return Err(Stop::Fatal);

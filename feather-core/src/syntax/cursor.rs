@@ -5,7 +5,9 @@ use crate::options::{Mode, Options};
 use crate::report::{Cause, RepairKind};
 
 /// Why a read gave no value. The details stay in the cursor's notes.
+// A whole word, because a byte would split the pointer that shares its place in a `Result`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
 pub enum Stop {
     /// The value was passed over and its issue noted, so reading can go on.
     Invalid,
@@ -83,7 +85,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(crate) fn within(&self) -> Within {
-        self.scope.within
+        self.scope.within()
     }
 
     #[inline]

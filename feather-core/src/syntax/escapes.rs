@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use super::buffer::Buffer;
 use super::{Cursor, Step, scan};
 use crate::report::{Cause, RepairKind};
 
@@ -107,20 +108,20 @@ pub(super) fn starts_like_path(raw: &[u8]) -> bool {
 
 /// Decodes the escape at `at`, or the whole run if it is `\u`, unless it is in any doubt.
 #[inline(always)]
-pub fn push_plain_escape(out: &mut String, bytes: &[u8], at: usize) -> Option<usize> {
-    let word = bytes.get(at + 1..)?;
-    if let Some(c) = simple(*word.first()?) {
-        out.push(c);
-        return (!looks_unmeant(word)).then_some(at + 2);
+pub fn push_plain_escape(out: &mut impl Buffer, bytes: &[u8], at: usize) -> Option<usize> {
+    let &[letter, next] = bytes.get(at + 1..)?.first_chunk()?;
+    if let Some(c) = simple(letter) {
+        out.push_char(c)?;
+        return (!next.is_ascii_lowercase() || !looks_unmeant(&bytes[at + 1..])).then_some(at + 2);
     }
     push_unicode_run(out, bytes, at)
 }
 
-#[inline(never)]
-fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usize> {
+#[inline(always)]
+fn push_unicode_run(out: &mut impl Buffer, bytes: &[u8], start: usize) -> Option<usize> {
     let mut at = start;
     while let Some((c, end)) = unicode(bytes, at) {
-        out.push(c);
+        out.push_char(c)?;
         at = end;
     }
     (at > start).then_some(at)

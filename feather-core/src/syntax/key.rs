@@ -41,78 +41,84 @@ impl KeyLiteral {
         Self { head, mask, len: len as u32 }
     }
 
-    /// `block` is the 16 bytes at `at`, if there are that many.
     #[inline(always)]
-    fn stands_at(
-        &self,
-        bytes: &[u8],
-        at: usize,
-        block: Option<u8x16>,
-        key: &impl Deref<Target = str>,
-    ) -> bool {
-        let same = match block {
-            Some(block) => block.simd_eq(u8x16::from_array(self.head)).to_bitmask(),
-            None => 0xffff,
-        };
-        same & self.mask == self.mask
-            && (self.len <= 16 && block.is_some() || spells_key(bytes, at, key))
+    fn stands_at(&self, text: &str, at: usize, key: &impl Deref<Target = str>) -> bool {
+        match scan::load(text.as_bytes(), at) {
+            Some(block) => {
+                let same = block.simd_eq(u8x16::from_array(self.head)).to_bitmask();
+                same & self.mask == self.mask && (self.len <= 16 || spells_key(text, at, key))
+            }
+            None => self.mask >> 16 == 0 && spells_key(text, at, key),
+        }
     }
 }
 
 impl<'a> Cursor<'a> {
-    /// Steps over the comma and `"key":` if exactly they come next, and stops at what follows.
+    /// Where the next key starts, if the comma before it is in its usual place.
     #[inline(always)]
-    pub(crate) fn next_key_is(
+    pub(crate) fn next_key_at(&self, frame: &Frame<'a>) -> Option<usize> {
+        if frame.first {
+            Some(scan::whitespace_end(self.bytes(), self.pos))
+        } else {
+            (self.peek() == b',').then(|| scan::whitespace_end(self.bytes(), self.pos + 1))
+        }
+    }
+
+    /// Steps over `"key":` if exactly that stands at `at`, and stops at what follows.
+    #[inline(always)]
+    pub(crate) fn passes_key(
         &mut self,
-        frame: &mut Frame<'a>,
+        at: usize,
         literal: &KeyLiteral,
         key: &impl Deref<Target = str>,
     ) -> bool {
-        if !frame.first && self.peek() != b',' {
-            return false;
-        }
-        let at = scan::whitespace_end(self.bytes(), self.pos + usize::from(!frame.first));
-        let matched = literal.stands_at(self.bytes(), at, scan::load(self.bytes(), at), key);
+        let matched = literal.stands_at(self.text, at, key);
         if matched {
             self.pass_key(at + literal.len as usize);
-            frame.first = false;
         }
         matched
     }
 
-    /// Steps over the first of `keys` that stands here exactly, and gives its index.
     #[inline(always)]
-    pub(crate) fn key_among<'k, K: Deref<Target = str> + 'k>(
-        &mut self,
-        keys: impl Iterator<Item = (&'k KeyLiteral, &'k K)>,
-    ) -> Option<usize> {
-        let (bytes, at) = (self.bytes(), self.pos);
-        let block = scan::load(bytes, at);
-        let (index, (literal, _)) = keys
-            .enumerate()
-            .find(|(_, (literal, key))| literal.stands_at(bytes, at, block, *key))?;
-        self.pass_key(at + literal.len as usize);
-        Some(index)
-    }
-
-    #[inline(always)]
-    fn pass_key(&mut self, end: usize) {
-        self.pos = end + usize::from(self.byte(end) == b' ');
+    fn pass_key(&mut self, mut end: usize) {
+        while self.byte(end) == b' ' {
+            end += 1;
+        }
+        self.pos = end;
     }
 
     /// Reads a key and its colon, and stops at what follows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&mut self) -> Step<Cow<'a, str>> {
+        self.plain_key().map_or_else(|| self.irregular_key(), |key| Ok(key.into()))
+    }
+
+    /// A key with no escapes and its colon right after it. Leaves anything else alone.
+    #[inline(always)]
+    pub(crate) fn plain_key(&mut self) -> Option<&'a str> {
+        if self.peek() != b'"' {
+            return self.plain_foreign_key();
+        }
         let start = self.pos + 1;
         let end = scan::find(self.bytes(), start, scan::string_specials);
-        if self.peek() == b'"'
-            && self.bytes().get(end..end + 2) == Some(b"\":")
-            && let Some(key) = self.text.get(start..end)
-        {
-            self.pass_key(end + 2);
-            return Ok(Cow::Borrowed(key));
-        }
-        self.irregular_key()
+        let key =
+            self.text.get(start..end).filter(|_| self.bytes().get(end..end + 2) == Some(b"\":"))?;
+        self.pass_key(end + 2);
+        Some(key)
+    }
+
+    /// One ASCII word, bare or in single quotes. Models that write one such key write them all so.
+    #[inline]
+    fn plain_foreign_key(&mut self) -> Option<&'a str> {
+        let (at, quote) = (self.pos, usize::from(self.peek() == b'\''));
+        let end = scan::find(self.bytes(), at + quote, scan::outside_words);
+        let is_plain = end > at + quote
+            && self.byte(end + quote) == b':'
+            && (quote == 0 || self.byte(end) == b'\'');
+        let key = self.text.get(at + quote..end).filter(|_| is_plain && !self.is_strict())?;
+        self.repaired(if quote == 0 { RepairKind::UnquotedKey } else { RepairKind::Quotes }, at);
+        self.pass_key(end + quote + 1);
+        Some(key)
     }
 
     #[cold]
@@ -188,10 +194,10 @@ impl<'a> Cursor<'a> {
     }
 }
 
-#[inline]
-fn spells_key(bytes: &[u8], at: usize, key: &str) -> bool {
-    matches!(
-        bytes.get(at..at + key.len() + 3),
-        Some([b'"', written @ .., b'"', b':']) if written == key.as_bytes()
-    )
+#[inline(never)]
+fn spells_key(text: &str, at: usize, key: &str) -> bool {
+    let end = at + 1 + key.len();
+    text.as_bytes().get(end..end + 2) == Some(b"\":")
+        && text.as_bytes()[at] == b'"'
+        && text.get(at + 1..end).is_some_and(|written| scan::same(written, key))
 }

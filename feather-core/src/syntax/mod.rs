@@ -2,6 +2,7 @@
 //!
 //! Each reader takes valid JSON on its hot path, and leaves the rest to a `#[cold]` branch.
 
+mod buffer;
 mod container;
 mod cursor;
 pub mod escapes;

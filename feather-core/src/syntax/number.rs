@@ -36,8 +36,24 @@ impl Short {
     }
 }
 
+/// Appends the digits from `at` on to `digits`, and gives their end.
 #[inline(always)]
 fn accumulate(bytes: &[u8], mut at: usize, digits: &mut u64) -> usize {
+    const EACH: u64 = u64::MAX / 255;
+    if let Some(word) = bytes
+        .get(at..)
+        .and_then(<[u8]>::first_chunk)
+        .map(|word| u64::from_le_bytes(*word) ^ (EACH * 0x30))
+        && (word | word.wrapping_add(EACH * 6)) & (EACH * 0xf0) == 0
+    {
+        // Eight digits at once: join neighbours into pairs, then fours, then the whole.
+        let pairs = (word.wrapping_mul(10) + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        *digits = digits
+            .wrapping_mul(100_000_000)
+            .wrapping_add((fours & 0xffff) * 10_000 + (fours >> 32));
+        at += 8;
+    }
     while let Some(digit) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|d| *d < 10) {
         *digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit));
         at += 1;

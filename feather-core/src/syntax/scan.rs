@@ -60,22 +60,48 @@ pub fn controls(block: u8x16) -> u8x16 {
 }
 
 /// The end of JSON's own whitespace from `at` on.
+///
+/// This branches where it could count, on purpose. Layout repeats, so the branches are predicted,
+/// and what follows need not wait for the result.
 #[inline(always)]
 pub fn whitespace_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(&byte) = bytes.get(at) {
-        if byte > b' ' {
+    const WHITESPACE: u64 = 1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r';
+    while let Some(&byte @ ..=b' ') = bytes.get(at) {
+        if WHITESPACE >> byte & 1 == 0 {
             break;
-        } else if byte == b'\n' {
-            at += 1;
-            // Indentation, in one step.
-            if let Some(block) = load(bytes, at) {
-                at += equal(block, b' ').to_bitmask().trailing_ones() as usize;
-            }
-        } else if matches!(byte, b' ' | b'\t' | b'\r') {
-            at += 1;
-        } else {
-            break;
+        }
+        at += 1;
+        while bytes.get(at..at + 2) == Some(b"  ") {
+            at += 2;
         }
     }
     at
+}
+
+/// `a == b`, without a call to `memcmp` for a name of the usual length.
+#[inline(always)]
+pub fn same(a: &str, b: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => same_ends::<8>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            2..4 => same_ends::<2>(a, b),
+            _ => a == b,
+        }
+}
+
+/// Flags all but ASCII letters, digits and `_`.
+#[inline(always)]
+pub fn outside_words(block: u8x16) -> u8x16 {
+    let within = |block: u8x16, first: u8, last: u8| {
+        equal((block - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
+    };
+    !(within(block | u8x16::splat(0x20), b'a', b'z')
+        | within(block, b'0', b'9')
+        | equal(block, b'_'))
 }

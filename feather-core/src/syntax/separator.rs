@@ -3,7 +3,7 @@
 use super::container::starts_json_value;
 use super::lookahead::{self, Punct};
 use super::quotes::Quote;
-use super::{Cursor, Frame, Step, Within};
+use super::{Cursor, Frame, Step, Within, scan};
 use crate::report::{Cause, RepairKind};
 
 /// A comment between two items.
@@ -20,6 +20,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn next_item_damaged(&mut self, mut frame: Frame<'a>) -> Step<(bool, bool)> {
         if self.is_strict() {
             return self.refuse_separator(&frame);
+        }
+        if frame.kind == Within::Object && self.passes_remark(frame.first) {
+            return Ok((true, frame.doubled));
         }
         let from = self.pos;
         let mut comma = None;
@@ -70,6 +73,24 @@ impl<'a> Cursor<'a> {
         }
         self.leave(&frame);
         Ok((false, false))
+    }
+
+    /// Moves past a due comma and one `// remark` to the key after them. Prompts teach this form.
+    #[inline]
+    fn passes_remark(&mut self, first: bool) -> bool {
+        let bytes = self.bytes();
+        let at = scan::whitespace_end(bytes, self.pos + usize::from(!first));
+        let Some([b'/', b'/', b' ', b'0'..=b'z', ..]) = bytes.get(at..) else { return false };
+        let line_end =
+            scan::find(bytes, at, |block| scan::equal(block, b'\n') | scan::equal(block, b'\r'));
+        let key = scan::whitespace_end(bytes, line_end);
+        let passes =
+            (first || self.peek() == b',') && matches!(self.byte(key), b'"' | b'\'' | b'a'..=b'z');
+        if passes {
+            self.repaired(RepairKind::Comment, at);
+            self.pos = key;
+        }
+        passes
     }
 
     fn refuse_separator<T>(&mut self, frame: &Frame<'a>) -> Step<T> {
@@ -175,13 +196,15 @@ impl<'a> Cursor<'a> {
         }
         let next = lookahead::skip_gap(&self.rest()[len..]);
         let Some(item) = lookahead::after(next, Punct::Comma).map(lookahead::skip_gap) else {
-            return frame.outer.within == Within::Root
+            return frame.outer.within() == Within::Root
                 && lookahead::closer(next) == Some(frame.kind);
         };
         match frame.kind {
-            Within::List => frame.outer.within == Within::Root && lookahead::opener(item).is_some(),
+            Within::List => {
+                frame.outer.within() == Within::Root && lookahead::opener(item).is_some()
+            }
             _ => lookahead::key(item)
-                .is_some_and(|(key, _)| self.declares(key) || frame.outer.within == Within::Root),
+                .is_some_and(|(key, _)| self.declares(key) || frame.outer.within() == Within::Root),
         }
     }
 
@@ -190,7 +213,7 @@ impl<'a> Cursor<'a> {
             if self.options.hit_token_limit && !self.salvages() {
                 return self.fail(Cause::TokenLimit, self.pos);
             }
-            if kind == frame.outer.within && !self.parent_goes_on(kind) {
+            if kind == frame.outer.within() && !self.parent_goes_on(kind) {
                 self.repaired(RepairKind::MissingCloser, self.pos);
                 return Ok(());
             }
@@ -248,7 +271,7 @@ impl<'a> Cursor<'a> {
             self.text[..from].ends_with(|c: char| c.is_ascii_digit()) && &self.text[from..] == ",";
         if frame.complete && !in_number && !self.options.hit_token_limit {
             self.repaired(RepairKind::MissingCloser, self.pos);
-        } else if self.salvages() && !frame.outer.under_list {
+        } else if self.salvages() && !frame.outer.is_under_list() {
             self.repaired(RepairKind::CutOff, self.pos);
         } else {
             return self.cut_off();

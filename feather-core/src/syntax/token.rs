@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::escapes::Use;
 use super::quotes::Quote;
 use super::{Cursor, Step, Stop, Within};
+use crate::report::RepairKind;
 
 /// A scalar, with the text that it was written as.
 pub enum Token<'a> {
@@ -60,6 +61,11 @@ impl<'a> Cursor<'a> {
 
     /// Like `token`, for a caller that has tried the fast paths.
     pub(crate) fn irregular_token(&mut self, using: Use) -> Step<Token<'a>> {
+        let at = self.pos;
+        if let Some(text) = self.single_quoted_string() {
+            self.repaired(RepairKind::Quotes, at);
+            return Ok(Token::Text(text.into()));
+        }
         match Quote::opening(self.rest()) {
             Some(quote)
                 if quote == Quote::Double || !self.is_strict() && !self.at_closing_fence() =>
@@ -71,7 +77,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes over one value of any kind.
+    #[inline]
     pub(crate) fn skip_value(&mut self) -> Step {
+        if self.plain_string().is_some() {
+            return Ok(());
+        }
+        self.short_number()
+            .map(|(_, end)| self.pos = end)
+            .map_or_else(|| self.skip_other_value(), Ok)
+    }
+
+    #[inline(never)]
+    fn skip_other_value(&mut self) -> Step {
         let mut frame = if self.at_opener(Within::Object) {
             self.open_object(self.keys)?
         } else if self.at_opener(Within::List) {

@@ -30,6 +30,7 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
         impl #parameters __f::Read for #name #arguments #predicates {
             const SHAPE: &'static __f::Shape = #shape;
 
+            #[inline]
             fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::Ruled<'__a>) -> __f::Step<Self> {
                 #read
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Refusal, Rewritten, lines};
 use crate::report::Cause;
-use crate::shape::{self, Kind, View};
+use crate::shape::{Kind, View};
 use crate::syntax::escapes::to_json;
 use crate::syntax::unquoted::is_placeholder;
 
@@ -102,8 +102,9 @@ pub(super) fn rewrite<'t>(
 ) -> Result<Option<Rewritten<'t>>, Refusal<'t>> {
     let is_text = |key: &str| {
         let field = match &view.bare().shape.kind {
-            Kind::Object(object) => shape::find(&object.fields, key)
-                .map(|found| view.slot(&object.fields[found.index()].slot)),
+            Kind::Object(object) => {
+                object.find(key).map(|found| view.slot(&object.fields[found.index()].slot))
+            }
             _ => None,
         };
         view.declares(key).then(|| {

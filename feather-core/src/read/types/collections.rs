@@ -18,9 +18,12 @@ fn elements<'a, T: Read>(
     ruled: Ruled<'a>,
 ) -> Step<Vec<T>> {
     let mut items = Vec::new();
-    reader.list(shape, ruled, |reader, _, ruled, _| {
-        T::read(reader, ruled).map(|item| push(&mut items, item))
-    })?;
+    reader.list(
+        shape,
+        ruled,
+        #[inline(always)]
+        |reader, _, ruled, _| T::read(reader, ruled).map(|item| push(&mut items, item)),
+    )?;
     Ok(items)
 }
 

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::markers::{Bounded, Limits, Textual, Worded};
 use crate::read::map::Key;
+use crate::read::scalar::owned;
 use crate::read::typed::shape_of;
 use crate::read::{Read, Reader};
 use crate::shape::{Child, Kind, Limit, Number, Precision, Ruled, Rules, Shape, Slot};
@@ -20,7 +21,7 @@ macro_rules! integers {
             const SHAPE: &'static Shape =
                 &Shape::new(Kind::Integer { min: Self::MIN as i128, max: Self::MAX as u128 });
 
-            #[inline]
+            #[inline(always)]
             fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
                 integer(reader, Self::SHAPE, ruled)
             }
@@ -95,7 +96,7 @@ macro_rules! floats {
         impl Read for $float {
             const SHAPE: &'static Shape = &Shape::new(Kind::Float(Precision::$precision));
 
-            #[inline]
+            #[inline(always)]
             fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
                 match reader.plain_float(ruled.rules, $exact) {
                     Some(value) => Ok(value),
@@ -133,7 +134,7 @@ floats! {
 impl Read for bool {
     const SHAPE: &'static Shape = &Shape::new(Kind::Bool);
 
-    #[inline]
+    #[inline(always)]
     fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
         reader
             .plain_bool(ruled.rules)
@@ -152,16 +153,17 @@ impl Read for () {
 impl Read for String {
     const SHAPE: &'static Shape = &Shape::new(Kind::Text);
 
-    #[inline]
+    #[inline(always)]
     fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        reader
-            .plain_text(ruled.rules)
-            .map_or_else(|| reader.text(reader.view(Self::SHAPE, ruled)), Ok)
+        match reader.plain_text(ruled.rules) {
+            Some(text) => Ok(owned(text)),
+            None => reader.text(reader.view(Self::SHAPE, ruled)),
+        }
     }
 
     #[inline]
     fn from_key(_: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
-        Ok(key.text.to_owned())
+        Ok(owned(key.text))
     }
 }
 

@@ -11,7 +11,7 @@ impl<T: Read> Read for Option<T> {
     const SHAPE: &'static Shape = &Shape::new(Kind::Optional(Child::Static(shape_of::<T>)));
     const PRESENCE: Presence = Presence::Nullable;
 
-    #[inline]
+    #[inline(always)]
     fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
         if reader.none(|reader| reader.view(Self::SHAPE, ruled))? {
             Ok(None)

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Reader;
 use super::any::insert_new;
+use super::items::Items;
 use super::object::Sink;
 use super::scalar::owned;
 use crate::shape::{Field, Kind, List, Object, Precision, Presence, Slot, Tagging, Union, View};
@@ -147,7 +148,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn list_value(&mut self, view: View<'a>, list: &'a List) -> Step<Value> {
-        let (mut items, at) = (Vec::new(), self.pos);
+        let (mut items, at) = (Items::new(self), self.pos);
         self.list(view.shape, view.ruled, |reader, shape, ruled, _| {
             let element = reader.view(shape, ruled).list_element().ok_or(Stop::Invalid)?;
             let at = reader.pos;
@@ -155,9 +156,10 @@ impl<'a> Reader<'a> {
             if reader.rare.as_ref().is_some_and(|rare| rare.dropped_elements.contains(&at)) {
                 return Err(Stop::Invalid);
             }
-            super::typed::push(&mut items, item);
+            items.push(reader, item);
             Ok(())
         })?;
+        let mut items = items.finish();
         if list.unique {
             let mut seen = HashSet::new();
             items.retain(|item| seen.insert(item.clone()));

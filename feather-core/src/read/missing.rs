@@ -4,19 +4,21 @@ use super::{Reader, coerce};
 use crate::shape::View;
 use crate::syntax::escapes::Use;
 use crate::syntax::quotes::Quote;
+use crate::syntax::scan::ByteSet;
 use crate::syntax::{Step, Token};
 
 impl<'a> Reader<'a> {
     /// Whether what is here is surely a value, and nothing that `missing_marker` would take.
     #[inline(always)]
-    pub(super) fn at_sure_value(&self, optional: bool) -> bool {
-        match self.peek() {
-            quote @ (b'"' | b'\'') => {
+    pub(super) fn at_sure_value(&self, optional: impl FnOnce() -> bool) -> bool {
+        const SURE: ByteSet = ByteSet::of(b"0123456789-{[tf");
+        const DOUBTFUL_TEXT: ByteSet = ByteSet::of(b"\"'nN");
+        let byte = self.peek();
+        SURE.has(byte)
+            || (byte == b'"' || byte == b'\'') && {
                 let first = self.byte(self.pos + 1);
-                first != quote && !(first | 0x20 == b'n' && optional)
+                !DOUBTFUL_TEXT.has(first) || first.is_ascii_alphabetic() && !optional()
             }
-            byte => matches!(byte, b'0'..=b'9' | b'-' | b'{' | b'[' | b't' | b'f'),
-        }
     }
 
     /// Reads `null`, `""` or, for an optional value that is not text, a word such as `"n/a"`.
@@ -51,7 +53,7 @@ impl<'a> Reader<'a> {
     /// Reads the `None` of an `Option`, if that is what is here.
     #[inline(always)]
     pub(super) fn none(&mut self, view: impl FnOnce(&Self) -> View<'a>) -> Step<bool> {
-        if self.at_sure_value(true) {
+        if self.at_sure_value(|| true) {
             return Ok(false);
         }
         Ok(self.literal(b"null") || self.missing_marker(view(self), true, false)?.is_some())

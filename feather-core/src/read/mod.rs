@@ -8,6 +8,7 @@ pub mod coerce;
 mod dynamic;
 mod foreign;
 mod host;
+mod items;
 mod json_text;
 mod list;
 mod map;

@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
         field: &'a Field,
         sink: &mut S,
     ) -> Step {
-        if self.at_sure_value(!field.is_required()) {
+        if self.at_sure_value(|| !field.is_required()) {
             sink.fill(self, index, &field.slot)
         } else if field.is_none_when_null() && self.literal(b"null") {
             Ok(())

@@ -105,12 +105,3 @@ pub fn filled<T>(field: Option<T>) -> Step<T> {
 pub fn blank<T: Read>() -> Option<T> {
     T::read(&mut Reader::at("\"\"", 0, &crate::options::DEFAULT, &[]), Ruled::NONE).ok()
 }
-
-/// Most lists are short, and starting at 16 spares them every reallocation.
-#[inline(always)]
-pub(super) fn push<T>(items: &mut Vec<T>, item: T) {
-    if items.capacity() == 0 {
-        *items = Vec::with_capacity((1024 / size_of::<T>().max(1)).clamp(1, 16));
-    }
-    items.push(item);
-}

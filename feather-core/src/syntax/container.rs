@@ -216,5 +216,6 @@ impl<'a> Cursor<'a> {
 
 #[inline(always)]
 pub(super) fn starts_json_value(byte: u8) -> bool {
-    matches!(byte, b'"' | b'{' | b'[' | b'0'..=b'9' | b'-' | b't' | b'f' | b'n')
+    const STARTS: scan::ByteSet = scan::ByteSet::of(b"\"{[0123456789-tfn");
+    STARTS.has(byte)
 }

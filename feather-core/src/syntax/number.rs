@@ -1,5 +1,6 @@
 //! Numbers as JSON writes them.
 
+use super::scan::ByteSet;
 use super::{Cursor, Within};
 
 /// A number of at most 19 digits and no exponent: `digits / 10^scale`.
@@ -103,10 +104,12 @@ impl<'a> Cursor<'a> {
     /// In an object, a comma and then a digit go on with the number: `2,500`.
     #[inline(always)]
     fn surely_ends_literal(&self, end: usize) -> bool {
-        match self.byte(end) {
-            b',' => !self.byte(end + 1).is_ascii_digit() || self.within() == Within::List,
-            b'}' | b']' | b'\n' | b'\r' => true,
-            _ => false,
+        const ENDS: ByteSet = ByteSet::of(b"}]\n\r");
+        let byte = self.byte(end);
+        if byte == b',' {
+            !self.byte(end + 1).is_ascii_digit() || self.within() == Within::List
+        } else {
+            ENDS.has(byte)
         }
     }
 }

@@ -4,7 +4,7 @@ use wide::u8x16;
 
 #[inline(always)]
 pub fn load(bytes: &[u8], at: usize) -> Option<u8x16> {
-    bytes.get(at..)?.first_chunk().map(|chunk| u8x16::from_array(*chunk))
+    bytes.get(at..at.wrapping_add(16))?.first_chunk().map(|chunk| u8x16::from_array(*chunk))
 }
 
 #[inline(always)]
@@ -25,6 +25,21 @@ pub fn find(bytes: &[u8], mut at: usize, wanted: impl Fn(u8x16) -> u8x16) -> usi
     let left = bytes.len().saturating_sub(at);
     let mask = wanted(last_block(bytes)).to_bitmask() >> (16 - left);
     if mask == 0 { bytes.len() } else { at + mask.trailing_zeros() as usize }
+}
+
+/// Like `find`, 32 bytes at a time, so that most strings end in the first step.
+#[inline(always)]
+pub fn find_wide(bytes: &[u8], mut at: usize, wanted: impl Fn(u8x16) -> u8x16) -> usize {
+    while let Some(pair) = bytes.get(at..).and_then(<[u8]>::first_chunk::<32>)
+        && let [Some(low), Some(high)] = [load(pair, 0), load(pair, 16)]
+    {
+        let mask = wanted(low).to_bitmask() | wanted(high).to_bitmask() << 16;
+        if mask != 0 {
+            return at + mask.trailing_zeros() as usize;
+        }
+        at += 32;
+    }
+    find(bytes, at, wanted)
 }
 
 /// The last 16 bytes, padded at the front if there are fewer.
@@ -104,4 +119,22 @@ pub fn outside_words(block: u8x16) -> u8x16 {
     !(within(block | u8x16::splat(0x20), b'a', b'z')
         | within(block, b'0', b'9')
         | equal(block, b'_'))
+}
+
+/// A set of bytes that takes one load to ask.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(mut members: &[u8]) -> Self {
+        let mut set = [false; 256];
+        while let [byte, rest @ ..] = members {
+            (set[*byte as usize], members) = (true, rest);
+        }
+        Self(set)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
 }

@@ -11,7 +11,7 @@ impl<'a> Cursor<'a> {
             return None;
         }
         let start = self.pos + 1;
-        let end = scan::find(self.bytes(), start, scan::string_specials);
+        let end = scan::find_wide(self.bytes(), start, scan::string_specials);
         if self.byte(end) != b'"' || !self.surely_ends_string(end + 1) {
             return None;
         }
@@ -39,7 +39,8 @@ impl<'a> Cursor<'a> {
     /// Whether the byte after a quote shows, without looking further, that it closed its string.
     #[inline(always)]
     fn surely_ends_string(&self, after: usize) -> bool {
-        matches!(self.byte(after), b',' | b'}' | b']' | b'\n' | b'\r')
+        const ENDS: scan::ByteSet = scan::ByteSet::of(b",}]\n\r");
+        ENDS.has(self.byte(after))
     }
 
     /// A well-formed string whose escapes all have one reading. Leaves the cursor alone for

@@ -2,7 +2,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use super::markers::{self, Counted, pass_rules_on};
-use crate::read::typed::{Verdict, push, shape_of, verdict_of};
+use crate::read::items::Items;
+use crate::read::typed::{Verdict, shape_of, verdict_of};
 use crate::read::{Read, Reader};
 use crate::shape::{Child, Kind, List, Ruled, Shape};
 use crate::syntax::{Step, Stop};
@@ -17,14 +18,14 @@ fn elements<'a, T: Read>(
     shape: &'static Shape,
     ruled: Ruled<'a>,
 ) -> Step<Vec<T>> {
-    let mut items = Vec::new();
+    let mut items = Items::new(reader);
     reader.list(
         shape,
         ruled,
         #[inline(always)]
-        |reader, _, ruled, _| T::read(reader, ruled).map(|item| push(&mut items, item)),
+        |reader, _, ruled, _| T::read(reader, ruled).map(|item| items.push(reader, item)),
     )?;
-    Ok(items)
+    Ok(items.finish())
 }
 
 impl<T: Read> Read for Vec<T> {
@@ -90,6 +91,11 @@ macro_rules! maps {
                 let mut map = Self::default();
                 reader.map(Self::SHAPE, ruled, |reader, _, ruled, key| {
                     let key = K::from_key(reader, key)?;
+                    // Each growth of a hash table hashes every key again.
+                    $(if map.len() == map.capacity() && map.len() < 256 {
+                        let _: &$hasher = map.hasher();
+                        map.reserve(3 * map.len().max(4));
+                    })?
                     Ok(map.insert(key, T::read(reader, ruled)?).is_none())
                 })?;
                 Ok(map)

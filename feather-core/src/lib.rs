@@ -84,7 +84,7 @@ pub mod __private {
 
     pub use serde::de::DeserializeOwned;
 
-    pub use crate::read::typed::{Custom, blank, filled, place, shape_of};
+    pub use crate::read::typed::{Custom, blank, filled};
     pub use crate::read::types::markers::*;
     pub use crate::read::{Read, Reader, deserialized, through_serde};
     pub use crate::report::Locale;

@@ -4,7 +4,6 @@ use serde::de::{self, DeserializeOwned, Visitor};
 
 use super::{Extracted, extracted};
 use crate::options::Options;
-use crate::read::typed::shape_of;
 use crate::read::{Read, Reader, deserialized};
 use crate::report::Error;
 use crate::shape::{Field, Kind, Labels, Object, Presence, Rules, Shape, Slot, Unknown, View};
@@ -54,7 +53,7 @@ fn read<T: DeserializeOwned>(reader: &mut Reader<'_>, view: View<'_>) -> Step<T>
 
 /// As much of `T`'s shape as it takes to tell its answer from other JSON.
 fn outline<T: DeserializeOwned>() -> Shape {
-    let any = || Slot::new(shape_of::<serde_json::Value>, Rules::NONE);
+    let any = || Slot::new(serde_json::Value::shape_fn, Rules::NONE);
     match T::deserialize(Probe) {
         Err(Asked::Struct(keys)) if !keys.is_empty() => {
             let fields =

@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::StructuredOutput;
 use crate::options;
 use crate::read::Reader;
-use crate::read::typed::shape_of;
 use crate::report::{Issue, IssueCode};
 use crate::shape::{Check, Child, Kind, Precision, Presence, Ruled};
 use crate::syntax::escapes;
@@ -131,7 +130,7 @@ impl Field {
             Kind::Formatted(_) | Kind::Integer { .. } | Kind::Float(_) | Kind::Any
         );
         Self::new(Content::Ready(
-            Child::Static(shape_of::<T>),
+            Child::Static(T::shape_fn),
             may_have_validators.then(|| Arc::new(issues) as Check),
         ))
     }

@@ -9,7 +9,7 @@ use crate::json_schema::{self, Provider};
 use crate::options::{Mode, Options};
 use crate::prompt::{self, PromptOptions};
 use crate::read::Reader;
-use crate::read::typed::{Verdict, shape_of, verdict_of};
+use crate::read::typed::{Verdict, verdict_of};
 #[cfg(feature = "json-schema-export")]
 use crate::report::SchemaError;
 use crate::report::{Error, Locale};
@@ -205,7 +205,7 @@ impl Schema {
 }
 
 fn root_of<T: StructuredOutput>() -> Root {
-    Root::new(Slot::new(shape_of::<T>, Rules::NONE))
+    Root::new(Slot::new(T::shape_fn, Rules::NONE))
 }
 
 impl fmt::Debug for Schema {

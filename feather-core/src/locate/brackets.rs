@@ -54,6 +54,10 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
     }
     if holds_json(rest) {
         return false;
+    } else if starts_with_citation(rest)
+        && matches!(context::lead(text, at), Lead::Word | Lead::Punctuation)
+    {
+        return true;
     }
     let near = &rest[..crate::report::quote::boundary(rest, 200)];
     let Some((content, after)) = lookahead::first_line(near).split_once(']') else { return false };
@@ -66,8 +70,7 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
 }
 
 /// `[1]`, which is a citation unless the reply leaves no doubt.
-pub fn is_citation(list: &str) -> bool {
-    let content =
-        list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or_default();
-    (1..=3).contains(&content.len()) && content.bytes().all(|byte| byte.is_ascii_digit())
+pub fn starts_with_citation(text: &str) -> bool {
+    let digits = text.bytes().skip(1).take(4).take_while(u8::is_ascii_digit).count();
+    (1..=3).contains(&digits) && text.as_bytes().get(1 + digits) == Some(&b']')
 }

@@ -22,7 +22,7 @@ impl Examiner<'_, '_, '_> {
         let ends_line =
             self.wrappers > 0 || matches!(context::rest_of_line(text, end), "" | "." | "。");
         let (is_json, first) = (brackets::holds_json(rest), brackets::inside(rest));
-        let is_citation = self.wrappers == 0 && brackets::is_citation(&text[start..end]);
+        let is_citation = self.wrappers == 0 && brackets::starts_with_citation(rest);
         let counts = if is_json {
             stands_apart || fits_as_is || is_unfinished || lookahead::opener(first).is_some()
         } else if fault.is_some() {

@@ -21,6 +21,17 @@ pub trait Read: Sized + 'static {
 
     fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self>;
 
+    // Derived code reaches a field's type only through this trait, so that an unreadable type
+    // gives the same error each time, and the compiler shows it once.
+    fn shape_fn() -> &'static Shape {
+        Self::SHAPE
+    }
+
+    #[inline(always)]
+    fn as_fill(field: &mut Option<Self>) -> &mut dyn Fill {
+        field
+    }
+
     /// The value of a missing field.
     #[inline]
     fn absent() -> Option<Self> {
@@ -31,10 +42,6 @@ pub trait Read: Sized + 'static {
     fn from_key(reader: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
         reader.typed_key(key, View::root(Self::SHAPE), |reader, _| Self::read(reader, Ruled::NONE))
     }
-}
-
-pub fn shape_of<T: Read>() -> &'static Shape {
-    T::SHAPE
 }
 
 /// Reads a value only to learn whether it is valid.
@@ -55,11 +62,6 @@ impl<T: Read> Fill for Option<T> {
         std::mem::forget(self.replace(T::read(reader, slot.ruled())?));
         Ok(())
     }
-}
-
-#[inline(always)]
-pub fn place<T: Read>(field: &mut Option<T>) -> &mut dyn Fill {
-    field
 }
 
 /// A field that has a validator or a reader of its own.

@@ -83,6 +83,13 @@ impl<'a> Cursor<'a> {
         self.pos = scan::whitespace_end(self.bytes(), self.pos);
     }
 
+    /// Whether spaces and then a comma or a closer stand at `at`, as in `{ "a": 1 }`.
+    #[inline(never)]
+    pub(super) fn ends_after_spaces(&self, at: usize) -> bool {
+        self.byte(at) == b' '
+            && matches!(self.byte(scan::whitespace_end(self.bytes(), at)), b',' | b'}' | b']')
+    }
+
     #[inline]
     pub(crate) fn within(&self) -> Within {
         self.scope.within()

@@ -109,7 +109,7 @@ impl<'a> Cursor<'a> {
         if byte == b',' {
             !self.byte(end + 1).is_ascii_digit() || self.within() == Within::List
         } else {
-            ENDS.has(byte)
+            ENDS.has(byte) || self.ends_after_spaces(end)
         }
     }
 }

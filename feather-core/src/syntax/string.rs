@@ -40,7 +40,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn surely_ends_string(&self, after: usize) -> bool {
         const ENDS: scan::ByteSet = scan::ByteSet::of(b",}]\n\r");
-        ENDS.has(self.byte(after))
+        ENDS.has(self.byte(after)) || self.ends_after_spaces(after)
     }
 
     /// A well-formed string whose escapes all have one reading. Leaves the cursor alone for
@@ -51,12 +51,12 @@ impl<'a> Cursor<'a> {
         if self.peek() != b'"' || escapes::starts_like_path(&bytes[start..]) {
             return None;
         }
+        let first = Some(scan::find(bytes, start, scan::string_specials))
+            .filter(|at| self.byte(*at) == b'\\')?;
         let (end_at_most, is_ascii) = measure(bytes, start);
         let capacity = end_at_most - start + COPY;
         // `\u` escapes decode to text that is not ASCII.
-        let (text, end) = match is_ascii
-            && self.byte(scan::find(bytes, start, scan::string_specials) + 1) != b'u'
-        {
+        let (text, end) = match is_ascii && self.byte(first + 1) != b'u' {
             true => decode::<Bytes>(self.text, start, capacity)?,
             false => decode::<String>(self.text, start, capacity)?,
         };

@@ -21,7 +21,6 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
     let worded = matches!(input.data, Data::Enum(_)).then(|| {
         quote! {
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             impl #parameters __f::Worded for #name #arguments #predicates {}
         }
     });

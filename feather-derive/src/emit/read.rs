@@ -24,7 +24,7 @@ pub fn of_type(input: &Input<'_>) -> TokenStream {
         return quote!(__f::Ok(#value));
     }
     let verdicts = input.attrs.validate.iter().map(|validator| {
-        let issues = quote_spanned!(validator.span()=> #validator(&__value));
+        let issues = call(validator);
         quote!(.and(__reader.validated(__start, #issues)))
     });
     quote! {
@@ -92,7 +92,7 @@ fn of_body(
             (ty, Some(read)) => {
                 quote!(&mut __f::Custom::<#ty>(&mut #place, |__reader, __view| #read))
             }
-            (ty, None) => quote!(__f::place::<#ty>(&mut #place)),
+            (ty, None) => quote!(<#ty as __f::Read>::as_fill(&mut #place)),
         }
     });
     let values: Vec<_> =
@@ -152,7 +152,7 @@ fn custom_reader(field: &Field<'_>) -> Option<TokenStream> {
     };
     let (key, member) = (&field.name.key, &field.member);
     let verdicts = field.attrs.validate.iter().map(|validator| {
-        let verdict = quote_spanned!(validator.span()=> #validator(&__value));
+        let verdict = call(validator);
         quote!(__reader.field_validated(__at, __view, &[#key, ::core::stringify!(#member)], #verdict)?;)
     });
     Some(quote!({
@@ -174,7 +174,7 @@ fn settled(field: &Field<'_>, place: &Ident) -> TokenStream {
         None if is_blankable => quote!(__f::filled(#place.or_else(__f::blank))?),
         None => {
             let absent = type_item(field, &quote!(absent));
-            quote!(__f::filled(#place.or_else(#absent))?)
+            quote!(match #place { __f::Some(__value) => __value, __f::None => __f::filled(#absent())? })
         }
     }
 }
@@ -221,4 +221,10 @@ pub fn newtype_presence(input: &Input<'_>) -> Option<TokenStream> {
             __f::Some(#value)
         }
     })
+}
+
+/// A validator's call, with any type error shown at its name.
+fn call(validator: &syn::Path) -> TokenStream {
+    let value = quote!(&__value);
+    quote_spanned!(validator.span()=> #validator(#value))
 }

@@ -78,11 +78,11 @@ fn count(min: &Rule, max: &Rule) -> Option<(Span, TokenStream)> {
 
 fn limit(field: &Field<'_>, key: Span, value: &Expr) -> TokenStream {
     let ty = respanned(field.ty.to_token_stream(), key);
-    let limits = quote_spanned!(key.resolved_at(Span::call_site())=> <#ty as __f::Bounded>::Limits);
+    let limits = quote_spanned!(key=> <#ty as __f::Bounded>::LIMITS);
     match attrs::literal(value) {
-        Some((Lit::Int(lit), _)) if lit.suffix().is_empty() => quote!(<#limits>::integer(#value)),
-        Some((Lit::Float(_), _)) => quote!(<#limits>::fraction(#value)),
-        _ => quote!(<#limits>::constant(const { &#value })),
+        Some((Lit::Int(lit), _)) if lit.suffix().is_empty() => quote!(#limits.integer(#value)),
+        Some((Lit::Float(_), _)) => quote!(#limits.fraction(#value)),
+        _ => quote!(#limits.constant(const { &#value })),
     }
 }
 

@@ -13,7 +13,7 @@ pub fn of_type(input: &Input<'_>) -> TokenStream {
         Data::Struct(body) => kind(body, input),
         Data::Enum(variants) => union(variants, input),
         Data::Converted(source) => {
-            quote!(__f::Kind::Newtype(__f::Slot::new(__f::shape_of::<#source>, __f::Rules::NONE)))
+            quote!(__f::Kind::Newtype(__f::Slot::new(<#source as __f::Read>::shape_fn, __f::Rules::NONE)))
         }
     };
     let (name, description) = (&input.serde.name().deserialize_name().value, &input.description);
@@ -98,7 +98,7 @@ fn slot(field: &Field<'_>, labels: Option<TokenStream>) -> TokenStream {
     let shape = if field.is_foreign() {
         quote!(__f::Foreign::<#ty>::SHAPE)
     } else {
-        quote!(__f::shape_of::<#ty>)
+        quote!(<#ty as __f::Read>::shape_fn)
     };
     quote!(__f::Slot::new(#shape, #rules))
 }

@@ -3,13 +3,13 @@ use std::hash::{BuildHasher, Hash};
 
 use super::markers::{self, Counted, pass_rules_on};
 use crate::read::items::Items;
-use crate::read::typed::{Verdict, shape_of, verdict_of};
+use crate::read::typed::{Verdict, verdict_of};
 use crate::read::{Read, Reader};
 use crate::shape::{Child, Kind, List, Ruled, Shape};
 use crate::syntax::{Step, Stop};
 
 const fn list_of<T: Read>(len: Option<usize>, unique: bool) -> Shape {
-    Shape::new(Kind::List(List { element: Child::Static(shape_of::<T>), len, unique }))
+    Shape::new(Kind::List(List { element: Child::Static(T::shape_fn), len, unique }))
 }
 
 #[inline(always)]
@@ -85,7 +85,7 @@ macro_rules! maps {
     ($([$($hasher:ident)?] $map:ty, where K: [$($bounds:tt)*];)*) => {$(
         impl<K: Read $($bounds)*, T: Read, $($hasher: BuildHasher + Default + 'static)?> Read for $map {
             const SHAPE: &'static Shape =
-                &Shape::new(Kind::Map { key: Child::Static(shape_of::<K>), value: Child::Static(shape_of::<T>) });
+                &Shape::new(Kind::Map { key: Child::Static(K::shape_fn), value: Child::Static(T::shape_fn) });
 
             fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
                 let mut map = Self::default();

@@ -60,10 +60,12 @@ macro_rules! formatted {
         #[diagnostic::do_not_recommend]
         impl $crate::read::types::markers::Bounded for $formatted {
             type Limits = $crate::read::types::markers::Limits<Self>;
+            const LIMITS: Self::Limits =
+                $crate::read::types::markers::Limits(std::marker::PhantomData);
         }
 
         impl $crate::read::types::markers::Limits<$formatted> {
-            pub const fn constant(value: &'static $formatted) -> $crate::shape::Limit {
+            pub const fn constant(self, value: &'static $formatted) -> $crate::shape::Limit {
                 $crate::shape::Limit::Written($crate::shape::Shared::Static(value))
             }
         }
@@ -105,12 +107,12 @@ mod decimal {
     formatted!(Decimal, |value| value.to_string(), bounded);
 
     impl Limits<Decimal> {
-        pub const fn integer(value: i128) -> Limit {
+        pub const fn integer(self, value: i128) -> Limit {
             Limit::Number(Number::Signed(value))
         }
 
         /// The limit is compared by its shortest digits, which are the literal's up to 15.
-        pub const fn fraction(value: f64) -> Limit {
+        pub const fn fraction(self, value: f64) -> Limit {
             Limit::Number(Number::Double(value))
         }
     }

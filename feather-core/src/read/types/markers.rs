@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use crate::read::Read;
 use crate::shape::Presence;
 
 #[diagnostic::on_unimplemented(
@@ -12,10 +13,11 @@ use crate::shape::Presence;
 pub trait Bounded {
     /// A `Limits<N>`, where `N` is the type that is compared.
     type Limits;
+    const LIMITS: Self::Limits;
 }
 
 /// Has the `const fn`s `integer`, `fraction` and `constant`, which make a `Limit` for type `N`.
-pub struct Limits<N>(PhantomData<N>);
+pub struct Limits<N>(pub(super) PhantomData<N>);
 
 #[diagnostic::on_unimplemented(
     message = "this rule needs text, and `{Self}` is not text",
@@ -83,6 +85,7 @@ macro_rules! pass_rules_on {
         #[diagnostic::do_not_recommend]
         impl<T: markers::Bounded, $($parameters)*> markers::Bounded for $outer {
             type Limits = T::Limits;
+            const LIMITS: T::Limits = T::LIMITS;
         }
         #[diagnostic::do_not_recommend]
         impl<T: markers::Textual, $($parameters)*> markers::Textual for $outer {}
@@ -100,8 +103,7 @@ pub struct Foreign<T>(PhantomData<T>);
 
 impl<T> Foreign<Option<T>> {
     pub const PRESENCE: Presence = Presence::Nullable;
-    pub const SHAPE: fn() -> &'static crate::shape::Shape =
-        crate::read::typed::shape_of::<Option<serde_json::Value>>;
+    pub const SHAPE: fn() -> &'static crate::shape::Shape = <Option<serde_json::Value>>::shape_fn;
 
     pub fn absent() -> Option<Option<T>> {
         Some(None)
@@ -110,8 +112,7 @@ impl<T> Foreign<Option<T>> {
 
 pub trait NotOptional<T> {
     const PRESENCE: Presence = Presence::Required;
-    const SHAPE: fn() -> &'static crate::shape::Shape =
-        crate::read::typed::shape_of::<serde_json::Value>;
+    const SHAPE: fn() -> &'static crate::shape::Shape = serde_json::Value::shape_fn;
 
     fn absent() -> Option<T> {
         None

@@ -9,7 +9,6 @@ use serde_json::{Map, Value};
 use super::markers::{Bounded, Limits, Textual, Worded};
 use crate::read::map::Key;
 use crate::read::scalar::owned;
-use crate::read::typed::shape_of;
 use crate::read::{Read, Reader};
 use crate::shape::{Child, Kind, Limit, Number, Precision, Ruled, Rules, Shape, Slot};
 use crate::syntax::number::Short;
@@ -30,20 +29,21 @@ macro_rules! integers {
         #[diagnostic::do_not_recommend]
         impl Bounded for $integer {
             type Limits = Limits<Self>;
+            const LIMITS: Self::Limits = Limits(std::marker::PhantomData);
         }
 
         impl Limits<$integer> {
-            pub const fn integer(value: $integer) -> Limit {
+            pub const fn integer(self, value: $integer) -> Limit {
                 Limit::Number(Number::$variant(value as _))
             }
 
             /// Takes an integer, so that a fraction is a type error.
-            pub const fn fraction(value: $integer) -> Limit {
-                Self::integer(value)
+            pub const fn fraction(self, value: $integer) -> Limit {
+                self.integer(value)
             }
 
-            pub const fn constant(value: &$integer) -> Limit {
-                Self::integer(*value)
+            pub const fn constant(self, value: &$integer) -> Limit {
+                self.integer(*value)
             }
         }
     )*};
@@ -85,6 +85,7 @@ macro_rules! positive_integers {
         #[diagnostic::do_not_recommend]
         impl Bounded for NonZero<$integer> {
             type Limits = Limits<$integer>;
+            const LIMITS: Self::Limits = Limits(std::marker::PhantomData);
         }
     )*};
 }
@@ -108,19 +109,20 @@ macro_rules! floats {
         #[diagnostic::do_not_recommend]
         impl Bounded for $float {
             type Limits = Limits<Self>;
+            const LIMITS: Self::Limits = Limits(std::marker::PhantomData);
         }
 
         impl Limits<$float> {
-            pub const fn integer(value: i128) -> Limit {
-                Self::fraction(value as $float)
+            pub const fn integer(self, value: i128) -> Limit {
+                self.fraction(value as $float)
             }
 
-            pub const fn fraction(value: $float) -> Limit {
+            pub const fn fraction(self, value: $float) -> Limit {
                 Limit::Number(Number::$precision(value))
             }
 
-            pub const fn constant(value: &$float) -> Limit {
-                Self::fraction(*value)
+            pub const fn constant(self, value: &$float) -> Limit {
+                self.fraction(*value)
             }
         }
     )*};
@@ -196,7 +198,7 @@ const ONE_CHARACTER: &Rules = &Rules::new().length(1, 1);
 
 impl Read for char {
     const SHAPE: &'static Shape =
-        &Shape::new(Kind::Newtype(Slot::new(shape_of::<String>, ONE_CHARACTER)));
+        &Shape::new(Kind::Newtype(Slot::new(String::shape_fn, ONE_CHARACTER)));
 
     fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
         String::read(reader, Ruled::new(ONE_CHARACTER))?.chars().next().ok_or(Stop::Invalid)
@@ -213,8 +215,8 @@ impl Read for Value {
 
 impl Read for Map<String, Value> {
     const SHAPE: &'static Shape = &Shape::new(Kind::Map {
-        key: Child::Static(shape_of::<String>),
-        value: Child::Static(shape_of::<Value>),
+        key: Child::Static(String::shape_fn),
+        value: Child::Static(Value::shape_fn),
     });
 
     fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {

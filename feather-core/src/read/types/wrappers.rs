@@ -2,13 +2,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::markers::{self, Counted, pass_rules_on};
-use crate::read::typed::{filled, shape_of};
+use crate::read::typed::filled;
 use crate::read::{Read, Reader};
 use crate::shape::{Child, Kind, Presence, Ruled, Rules, Shape, Shared, Slot};
 use crate::syntax::Step;
 
 impl<T: Read> Read for Option<T> {
-    const SHAPE: &'static Shape = &Shape::new(Kind::Optional(Child::Static(shape_of::<T>)));
+    const SHAPE: &'static Shape = &Shape::new(Kind::Optional(Child::Static(T::shape_fn)));
     const PRESENCE: Presence = Presence::Nullable;
 
     #[inline(always)]
@@ -61,7 +61,7 @@ macro_rules! tuples {
         #[diagnostic::do_not_recommend]
         impl<$first: Read, $($rest: Read),*> Read for ($first, $($rest,)*) {
             const SHAPE: &'static Shape = &Shape::new(Kind::Tuple(Shared::Static(const {
-                &[Slot::new(shape_of::<$first>, Rules::NONE), $(Slot::new(shape_of::<$rest>, Rules::NONE)),*]
+                &[Slot::new($first::shape_fn, Rules::NONE), $(Slot::new($rest::shape_fn, Rules::NONE)),*]
             })));
 
             fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {

@@ -1,1 +1,10 @@
 //! Feather's tests and examples. The library is `feather-core`.
+
+/// Runs the Rust examples in the README and the docs.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/reading.md")]
+#[doc = include_str!("../docs/prompts.md")]
+#[doc = include_str!("../docs/schemas.md")]
+#[doc = include_str!("../docs/streaming.md")]
+struct Manual;

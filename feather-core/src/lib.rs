@@ -61,7 +61,7 @@ mod stream;
 mod syntax;
 
 pub use api::*;
-#[doc = include_str!("attributes.md")]
+#[doc = include_str!("../attributes.md")]
 pub use feather_derive::StructuredOutput;
 #[cfg(feature = "json-schema-export")]
 pub use json_schema::Provider;

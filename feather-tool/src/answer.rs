@@ -1,0 +1,22 @@
+//! Reads a reply into JSON text, for the command and the service alike.
+
+use feather_core::{Error, Extracted, Mode, Options, Schema};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+/// Compact JSON. As text it can hold more digits than a `Value` does.
+pub type Json = Box<RawValue>;
+pub type Answer = Extracted<Json>;
+
+pub fn read(reply: &str, schema: Option<&Schema>, mode: Mode) -> Result<Answer, Error> {
+    let options = Options::new().mode(mode);
+    Ok(match schema {
+        Some(schema) => schema.extract_with(reply, &options)?.map(json),
+        None => feather_core::repair_with(reply, &options)?
+            .map(|text| RawValue::from_string(text).expect("a repaired reply is valid JSON")),
+    })
+}
+
+pub fn json(value: impl Serialize) -> Json {
+    serde_json::value::to_raw_value(&value).expect("every key is a string")
+}

@@ -1,0 +1,79 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use feather_core::{Locale, Mode, PromptStyle};
+use serde::de::DeserializeOwned;
+
+use crate::jsonl::Layout;
+use crate::service::Settings;
+
+/// Turns a language model's reply into validated JSON, or says what to fix.
+#[derive(Parser)]
+#[command(name = "feather", version)]
+#[command(after_help = "Exit status: 0 done, 1 the reply was refused, 2 bad usage or input.")]
+pub enum Command {
+    /// Print the format instructions to send to a model
+    Prompt(Prompt),
+    /// Print the answer in a reply as JSON, or read a whole log of replies
+    Extract(Extract),
+    /// Print the JSON in a reply, made valid, and list the repairs on standard error
+    Repair(Reading),
+    /// Run the HTTP service
+    Serve(Settings),
+}
+
+#[derive(Args)]
+pub struct Prompt {
+    /// The JSON Schema of the answer, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub schema: PathBuf,
+    /// How the answer is described
+    #[arg(long, default_value = "template")]
+    #[arg(value_parser = one_of::<PromptStyle>(&["template", "example", "fields", "json_schema"]))]
+    pub style: PromptStyle,
+    /// The language of the prompt
+    #[arg(long, default_value = "en", value_parser = locale())]
+    pub locale: Locale,
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// The JSON Schema that the answer must meet [default: any JSON]
+    #[arg(long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Read a JSON Lines log with one reply in each line, and write one result a line
+    #[arg(long)]
+    pub jsonl: bool,
+    #[command(flatten)]
+    pub layout: Layout,
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// The file to read, or - for standard input
+    #[arg(default_value = "-")]
+    pub reply: PathBuf,
+    /// strict repairs nothing; repair loses nothing; salvage also keeps part of an answer
+    #[arg(long, default_value = "repair")]
+    #[arg(value_parser = one_of::<Mode>(&["strict", "repair", "salvage"]))]
+    pub mode: Mode,
+    /// The language of refusals, repairs and retry prompts
+    #[arg(long, default_value = "en", value_parser = locale())]
+    pub locale: Locale,
+}
+
+fn locale() -> impl TypedValueParser<Value = Locale> {
+    one_of(&["en", "ja"])
+}
+
+/// Parses through serde, so that the names mean what they do in a request.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}

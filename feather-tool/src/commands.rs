@@ -1,0 +1,47 @@
+//! `prompt`, `extract` and `repair`.
+
+use feather_core::{PromptOptions, Schema};
+
+use crate::answer::{self, Answer};
+use crate::arguments::{Extract, Prompt, Reading};
+use crate::failure::Failure;
+use crate::{input, jsonl, outcome, terminal, underline};
+
+pub fn prompt(arguments: &Prompt) -> Result<(), Failure> {
+    let options = PromptOptions::new().style(arguments.style).locale(arguments.locale);
+    terminal::print(&input::schema(&arguments.schema)?.dump_prompt_with(&options))
+}
+
+pub fn extract(arguments: &Extract) -> Result<(), Failure> {
+    let Extract { schema, reading, jsonl, layout } = arguments;
+    if schema.as_deref().is_some_and(input::is_stdin) && input::is_stdin(&reading.reply) {
+        return Err(Failure::Usage("the schema and the reply can't both be standard input".into()));
+    }
+    let schema = schema.as_deref().map(input::schema).transpose()?;
+    match jsonl {
+        true => jsonl::extract(reading, layout, schema),
+        false => print_answer(reading, schema.as_ref()).map(drop),
+    }
+}
+
+pub fn repair(reading: &Reading) -> Result<(), Failure> {
+    let answer = print_answer(reading, None)?;
+    for repair in answer.repairs.iter().filter(|repair| !repair.kind.is_loss()) {
+        terminal::note(&format!("repaired: {}", repair.message_in(reading.locale)));
+    }
+    if answer.omitted_repairs > 0 {
+        terminal::note(&format!("repaired: {} more", answer.omitted_repairs));
+    }
+    Ok(())
+}
+
+fn print_answer(reading: &Reading, schema: Option<&Schema>) -> Result<Answer, Failure> {
+    let reply = input::text(&reading.reply)?;
+    let answer = answer::read(&reply, schema, reading.mode)
+        .map_err(|error| Failure::Refused(underline::refusal(&reply, &error, reading.locale)))?;
+    terminal::print(answer.value.get())?;
+    for loss in outcome::losses(&answer, reading.locale) {
+        terminal::note(&format!("incomplete: {loss}"));
+    }
+    Ok(answer)
+}

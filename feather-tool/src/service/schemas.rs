@@ -1,0 +1,44 @@
+//! Compiles the schemas in requests, and keeps the most recent.
+
+use std::num::NonZero;
+use std::sync::{Mutex, PoisonError};
+
+use feather_core::Schema;
+use lru::LruCache;
+use serde_json::value::RawValue;
+
+use super::Service;
+use super::problem::Problem;
+
+const CAPACITY: NonZero<usize> = NonZero::new(128).unwrap();
+
+/// Keyed by the schema's text, so that a known one is not even parsed.
+pub struct Schemas(Mutex<LruCache<String, Schema>>);
+
+impl Schemas {
+    pub fn new() -> Self {
+        Self(Mutex::new(LruCache::new(CAPACITY)))
+    }
+
+    fn compiled(&self, text: &str) -> Result<Schema, String> {
+        let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(schema) = cache().get(text) {
+            return Ok(schema.clone());
+        }
+        let document = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let schema = Schema::from_json_schema(&document).map_err(|error| error.to_string())?;
+        cache().put(text.to_owned(), schema.clone());
+        Ok(schema)
+    }
+}
+
+impl Service {
+    pub fn schema(&self, document: &RawValue) -> Result<Schema, Problem> {
+        let limit = self.settings.max_schema_bytes.get();
+        if document.get().len() > limit {
+            return Err(Problem::too_large("the schema", limit, "bytes"));
+        }
+        let compiled = self.schemas.compiled(document.get());
+        compiled.map_err(|reason| Problem::bad_request(format!("bad schema: {reason}")))
+    }
+}

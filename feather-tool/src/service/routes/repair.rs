@@ -1,6 +1,6 @@
 use axum::extract::State;
 use axum::response::Response;
-use feather_core::{Error, ErrorKind, Locale, Mode};
+use feather_core::{Error, ErrorKind, Locale, Mode, RepairKind};
 
 use super::request::request;
 use crate::answer;
@@ -39,9 +39,9 @@ fn repairs_before(error: &Error, reply: &str, locale: Locale) -> Vec<String> {
         ErrorKind::Truncated => reply,
         _ => reply.get(..error.place().offset).unwrap_or_default(),
     };
-    let repairs = answer::read(readable, None, Mode::Salvage).into_iter().flat_map(|a| a.repairs);
-    let made = repairs.filter(|repair| {
-        !repair.kind.is_loss() && repair.kind != feather_core::RepairKind::MissingCloser
-    });
+    let repairs =
+        answer::read(readable, None, Mode::Salvage).into_iter().flat_map(|read| read.repairs);
+    let made =
+        repairs.filter(|repair| !repair.kind.is_loss() && repair.kind != RepairKind::MissingCloser);
     made.map(|repair| repair.message_in(locale)).collect()
 }

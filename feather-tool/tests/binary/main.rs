@@ -1,0 +1,8 @@
+//! Drives the real `feather` binary.
+
+mod command;
+mod jsonl;
+mod limits;
+mod mending;
+mod routes;
+mod support;

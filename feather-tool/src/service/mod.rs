@@ -13,7 +13,7 @@ mod settings;
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::thread;
+use std::{io, thread};
 
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -51,15 +51,14 @@ pub fn serve(settings: Settings) -> Result<(), Failure> {
         )));
     }
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let (schemas, readers) = (Schemas::new(), Pool::new(cores * READERS_PER_CORE));
+    let (schemas, readers) = (Schemas::new(), Pool::new(cores * READERS_PER_CORE)?);
     let service = Arc::new(Service { settings, token, mender, schemas, readers });
 
-    let cant_start = |error| Failure::Usage(format!("can't start the service: {error}"));
-    let runtime = tokio::runtime::Runtime::new().map_err(cant_start)?;
-    let ending = runtime.block_on(listener::run(&service));
-    // Work that has outlived its request is not worth waiting for.
-    runtime.shutdown_background();
-    ending
+    tokio::runtime::Runtime::new().map_err(cant_start)?.block_on(listener::run(&service))
+}
+
+fn cant_start(error: io::Error) -> Failure {
+    Failure::Usage(format!("can't start the service: {error}"))
 }
 
 impl Service {

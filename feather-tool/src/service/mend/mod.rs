@@ -37,7 +37,7 @@ pub struct Case {
 impl Mender {
     pub fn configured(settings: &ModelSettings) -> Result<Option<Self>, Failure> {
         let Some(url) = &settings.url else { return Ok(None) };
-        let (chat, calls) = (Chat::new(url, settings)?, Pool::new(MAX_CALLS_AT_ONCE));
+        let (chat, calls) = (Chat::new(url, settings)?, Pool::new(MAX_CALLS_AT_ONCE)?);
         Ok(Some(Self { chat, timeout: settings.timeout, calls }))
     }
 

@@ -21,7 +21,7 @@ struct Ruled {
     #[feather(gt = 0, le = 0.1)]
     share: Option<f32>,
     #[feather(min_length = 2, max_length = 3)]
-    code: Option<Box<String>>,
+    code: Option<Box<str>>,
     #[feather(pattern = "^[A-Z]+$")]
     upper: Option<String>,
     #[feather(allowed_values = [1, 5])]

@@ -67,6 +67,12 @@ fn two_attempts_must_agree() {
 }
 
 #[test]
+fn a_sample_that_could_be_an_answer_does_not_give_way() {
+    reads!(crate::derive::Point: r#"{"x": 1} {"x": 2}"# => "ambiguous");
+    reads!(Vec<bool>: "[true]\n[false]" => "ambiguous");
+}
+
+#[test]
 fn echoes_and_fragments_are_not_answers() {
     reads!(CodeEdit:
         r#"{"path": "string", "content": "string"}"# => "not_found",

@@ -106,7 +106,7 @@ fn strict_coerces_nothing() {
         strict,
         &[
             (r#"{"name": "A", "age": 2.0}"#, r#"{"name":"A","age":2.0}"#),
-            (r#"{"name": 1}"#, "invalid name:schema"),
+            (r#"{"name": 1}"#, "invalid name:wrong_type"),
         ],
     );
 }

@@ -28,7 +28,7 @@ fn repair_keeps_order_and_digits() {
 #[test]
 fn choose_takes_choices_at_run_time() {
     check(
-        |reply| describe(choose(reply, &["red", "dark red", "1"])),
+        |reply| describe(choose(reply, &["red", "dark red", "1", "dark red"])),
         &[
             ("Dark-Red", "\"dark red\""),
             ("The colour is red.", "\"red\""),

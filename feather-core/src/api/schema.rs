@@ -12,7 +12,7 @@ use crate::read::Reader;
 use crate::read::typed::{Verdict, verdict_of};
 #[cfg(feature = "json-schema-export")]
 use crate::report::SchemaError;
-use crate::report::{Error, Locale};
+use crate::report::{Error, ErrorKind, Locale};
 use crate::shape::{Root, Rules, Slot, View};
 use crate::syntax::Step;
 
@@ -149,9 +149,21 @@ impl Schema {
     ///
     /// As for [`extract`](Self::extract).
     pub fn extract_with(&self, reply: &str, options: &Options) -> Result<Extracted<Value>, Error> {
-        let strict = self.0.strict.as_ref().filter(|_| options.mode == Mode::Strict);
-        let view = strict.map_or_else(|| self.0.root.view(), |slot| View::of(slot, &[]));
-        extracted::reported(reply, view, options, |reader, view| self.read(reader, view))
+        let read = |view| {
+            extracted::reported(reply, view, options, |reader, view| self.read(reader, view))
+        };
+        let Some(strict) = self.0.strict.as_ref().filter(|_| options.mode == Mode::Strict) else {
+            return read(self.0.root.view());
+        };
+        // The check alone gives the verdict, but the guide knows better what to say, and where.
+        read(View::of(strict, &[])).map_err(|error| {
+            let is_invalid = |error: &Error| error.kind() == ErrorKind::Invalid;
+            is_invalid(&error)
+                .then(|| read(self.0.root.view()).err())
+                .flatten()
+                .filter(is_invalid)
+                .unwrap_or(error)
+        })
     }
 
     /// See [`StructuredOutput::stream`].

@@ -158,7 +158,9 @@ impl Search<'_, '_, '_> {
         best.attempt.weak
             || self.rival.is_none() && self.value(best).is_some() && {
                 let example = self.example.get_or_insert_with(|| {
-                    let json = sample::of(request.view)?.to_string();
+                    let json = sample::of(request.view)
+                        .filter(sample::Sample::is_recognisable)?
+                        .to_string();
                     request.reader(&json, 0).value(request.view).ok()
                 });
                 best.value.as_ref() == Some(example)

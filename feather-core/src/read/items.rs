@@ -25,15 +25,14 @@ impl<T> Items<T> {
     #[inline(never)]
     fn grow(&mut self, reader: &Reader<'_>) {
         let len = self.items.len();
-        if len == 0 {
+        match reader.pos.saturating_sub(self.start).checked_div(len) {
             // Most lists are short, and starting at 16 spares them every reallocation.
-            self.items = Vec::with_capacity((1024 / size_of::<T>().max(1)).clamp(1, 16));
-        } else {
+            None => self.items = Vec::with_capacity((1024 / size_of::<T>().max(1)).clamp(1, 16)),
             // A long list is usually most of its reply.
-            let bytes_each = (reader.pos.saturating_sub(self.start) / len).max(1);
-            self.items.reserve_exact(
-                ((reader.text.len() - reader.pos) / bytes_each * 9 / 8).clamp(len, 15 * len),
-            );
+            Some(bytes_each) => {
+                let to_come = (reader.text.len() - reader.pos) / bytes_each.max(1) * 9 / 8;
+                self.items.reserve_exact(to_come.clamp(len, 15 * len));
+            }
         }
     }
 

@@ -251,7 +251,11 @@ fn float(token: &Token<'_>, precision: Precision) -> Result<(Number, bool), Misr
 
 /// The field's bounds, or else its type's.
 fn full_range(view: View<'_>) -> Expected {
-    let Kind::Integer { min, max } = view.shape.kind else { return view.expected() };
+    let (min, max) = match view.shape.kind {
+        Kind::Integer { min, max } => (min, max),
+        Kind::Float(Precision::AsWritten) => (i64::MIN.into(), u64::MAX.into()),
+        _ => return view.expected(),
+    };
     match (view.expected(), range_of(min, max)) {
         (Expected::Range { of, lower, upper }, Expected::Range { lower: min, upper: max, .. }) => {
             Expected::Range { of, lower: lower.or(min), upper: upper.or(max) }

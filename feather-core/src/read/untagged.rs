@@ -94,8 +94,7 @@ impl<'a> Reader<'a> {
     fn judge(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step<(Verdict, bool)> {
         // A struct that drops keys gives way to a later one that drops fewer.
         let mut lossy: Option<(Form, u32)> = None;
-        let mut rest = forms(trials.union);
-        while let Some(form) = rest.next() {
+        for form in forms(trials.union) {
             if lossy.is_some() && !self.is_struct(trials, form)
                 || !self.may_fit_exactly(trials, form)
             {

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::report::{Issue, Segment};
 use crate::shape::View;
-use crate::syntax::Step;
+use crate::syntax::{Step, Stop};
 
 impl Reader<'_> {
     /// Notes the issues of the value that was read from `at`.
@@ -14,7 +14,8 @@ impl Reader<'_> {
 
     #[cold]
     fn note_all(&mut self, at: usize, issues: Vec<Issue>) -> Step {
-        issues.into_iter().fold(Ok(()), |_, issue| self.issue(at, || issue))
+        issues.into_iter().for_each(|issue| _ = self.issue::<()>(at, || issue));
+        Err(Stop::Invalid)
     }
 
     /// Notes a field validator's issue. One that names its own field, by any of `names`, means

@@ -278,7 +278,10 @@ impl Rules {
 
     #[must_use]
     pub fn allowed_owned(self, values: impl IntoIterator<Item = Allowed>) -> Self {
-        Self { allowed: values.into_iter().collect(), ..self.allowed(&[]) }
+        // A value listed twice would seem to be two that fold alike.
+        let mut seen = std::collections::HashSet::new();
+        let distinct = values.into_iter().filter(|value| seen.insert(value.literal()));
+        Self { allowed: distinct.collect(), ..self.allowed(&[]) }
     }
 
     #[must_use]

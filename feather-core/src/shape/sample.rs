@@ -266,6 +266,22 @@ fn text(rules: &Rules, nth: usize) -> Option<String> {
     (len <= MAX_VALUES).then(|| "text".chars().cycle().take(len).chain(suffix.chars()).collect())
 }
 
+impl Sample<'_> {
+    /// Whether it holds text that no real answer would. `{"count": 1}` may be anyone's answer.
+    pub fn is_recognisable(&self) -> bool {
+        match self {
+            Self::Leaf(json) => json.starts_with("\"text"),
+            Self::List(items) => items.iter().any(Self::is_recognisable),
+            Self::Object(members) => members.iter().any(|Member { field, value, .. }| {
+                let is_given_text = |(field, view): (&Field, View<'_>)| {
+                    field.labels.example.is_some() && view.takes_free_text()
+                };
+                value.is_recognisable() || field.is_some_and(is_given_text)
+            }),
+        }
+    }
+}
+
 impl fmt::Display for Sample<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

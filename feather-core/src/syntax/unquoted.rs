@@ -160,14 +160,12 @@ impl<'a> Cursor<'a> {
         let mut open = Vec::new();
         for (at, c) in rest.char_indices() {
             match c {
-                '(' | '[' | '{' => open.push(c),
+                '(' => open.push(')'),
+                '[' => open.push(']'),
+                '{' => open.push('}'),
+                ')' | ']' | '}' if open.last() == Some(&c) => _ = open.pop(),
                 ')' | ']' | '}' if !open.is_empty() || c == ')' => {
-                    if !matches!(
-                        (open.pop(), c),
-                        (Some('('), ')') | (Some('['), ']') | (Some('{'), '}')
-                    ) {
-                        return self.fail(Cause::UnpairedBracket, self.pos + at);
-                    }
+                    return self.fail(Cause::UnpairedBracket, self.pos + at);
                 }
                 '\n' | '\r' if !open.is_empty() => {
                     return self.fail(Cause::UnpairedBracket, self.pos);

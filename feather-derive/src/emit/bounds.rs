@@ -51,7 +51,7 @@ pub fn generics(input: &Input<'_>) -> Generics {
 }
 
 /// Each use of a parameter, and whether it is one such as `T::Item`.
-fn mentions<'p>(tokens: TokenStream, parameters: &'p [Ident]) -> Vec<(&'p Ident, bool)> {
+fn mentions(tokens: TokenStream, parameters: &[Ident]) -> Vec<(&Ident, bool)> {
     let (mut found, mut tokens) = (Vec::new(), tokens.into_iter().peekable());
     while let Some(token) = tokens.next() {
         match token {

@@ -157,7 +157,7 @@ impl Prose<'_, '_, '_, '_> {
             let digit = |c: char| c.is_ascii_digit();
             !(line[..*at].ends_with(digit) && line[at + colon.len()..].starts_with(digit))
         };
-        let (label, value) = match line.match_indices([':', '：']).filter(is_label_end).last() {
+        let (label, value) = match line.rmatch_indices([':', '：']).find(is_label_end) {
             Some((at, colon)) => (&line[..at], &line[at + colon.len()..]),
             None => (
                 lines[index.checked_sub(1)?].trim_end_matches('*').strip_suffix([':', '：'])?,

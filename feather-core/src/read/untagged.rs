@@ -7,6 +7,9 @@ use crate::report::{ErrorKind, IssueCode};
 use crate::shape::{Kind, UNION_NESTING, Union, View};
 use crate::syntax::{Checkpoint, Keys, Step, Stop, Within};
 
+/// A lookup takes about as long as reading this many bytes.
+const LOOKUP_COST: usize = 64;
+
 /// An untagged variant, or all the tagged ones together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -62,19 +65,20 @@ impl<'a> Reader<'a> {
     }
 
     fn choose(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step {
-        let key = |reader: &Self| (trials.view.shape.identity(), trials.start.pos, reader.exact);
-        let key = (self.rare.is_some() || self.work > self.text.len() + 256).then(|| key(self));
+        // Without remembered verdicts, unions inside unions would take exponential time.
+        let is_recording = self.rare.as_ref().is_some_and(|rare| rare.recording);
+        let is_rereading = self.work > self.text.len() + 256 && self.at_container();
+        if is_rereading {
+            self.spend(LOOKUP_COST)?;
+        }
+        let key = (is_recording || is_rereading)
+            .then(|| (trials.view.shape.identity(), trials.start.pos, self.exact));
         let known = key.and_then(|key| self.rare().verdicts.get(&key).copied());
         let (verdict, is_read) = match known {
             Some(verdict) => (verdict, false),
             None => self.judge(trials)?,
         };
-        // Without these, unions inside unions would take exponential time.
-        if let Some(key) = key.filter(|_| {
-            trials.view.takes(Within::Object)
-                || trials.view.takes(Within::List)
-                || self.rare().recording
-        }) {
+        if let (Some(key), None) = (key, known) {
             self.rare().verdicts.insert(key, verdict);
         }
         let view = trials.view;

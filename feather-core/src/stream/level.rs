@@ -228,7 +228,8 @@ impl Follower {
         {
             let mut reader = self.reader(context, level.start, self.levels.len());
             let step = reader.value(handle.view(&context.root.defs)).map(Some);
-            let notes = reader.cursor.notes;
+            let (work, notes) = (reader.work, reader.cursor.notes);
+            self.rereads.spent += work;
             self.end_item(context, level.start, step, notes, true);
         } else if !level.is_candidate {
             self.note_element(level.start);

@@ -150,7 +150,13 @@ impl Follower {
                 self.shown.issues = error.issues().to_vec();
                 self.is_settled = true;
             }
-            Err(_) => self.shown.clear(),
+            Err(error) => {
+                self.shown.clear();
+                if error.kind() == ErrorKind::Limit {
+                    // More text can't bring it back under the limit.
+                    self.rereads.spent = usize::MAX / 2;
+                }
+            }
         }
     }
 

@@ -25,7 +25,7 @@ pub trait Keys {
 
 /// How often, on average, each byte may be read again before the reply is refused. This is what
 /// keeps time linear, however unions, lookaheads and attempts nest.
-const REREADS: usize = 48;
+const REREADS: usize = 32;
 const FREE_WORK: usize = 1 << 20;
 
 pub struct Cursor<'a> {

@@ -14,9 +14,14 @@ pub fn unfenced(reply: &str) -> &str {
     if reply.starts_with(['{', '[']) {
         return reply;
     }
-    let reply = reply.strip_prefix("<think>").and_then(|rest| rest.split_once("</think>")).map_or(reply, |(_, after)| after);
+    let reply = reply
+        .strip_prefix("<think>")
+        .and_then(|rest| rest.split_once("</think>"))
+        .map_or(reply, |(_, after)| after);
     match (reply.find('`'), reply.rfind('`')) {
-        (Some(open), Some(close)) if open + "```json".len() < close => &reply[open + "```json".len()..close - 2],
+        (Some(open), Some(close)) if open + "```json".len() < close => {
+            &reply[open + "```json".len()..close - 2]
+        }
         _ => reply,
     }
 }

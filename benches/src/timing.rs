@@ -19,7 +19,9 @@ pub fn race<const N: usize>(mut jobs: [Job<'_>; N]) -> [f64; N] {
     };
     let mut best = jobs.each_mut().map(|job| time(job, 1));
     let (start, mut rounds) = (Instant::now(), 0);
-    while start.elapsed() < Duration::from_millis(250) || rounds < 10 && start.elapsed() < Duration::from_secs(2) {
+    while start.elapsed() < Duration::from_millis(250)
+        || rounds < 10 && start.elapsed() < Duration::from_secs(2)
+    {
         for (job, best) in jobs.iter_mut().zip(&mut best) {
             *best = best.min(time(job, (3e5 / *best).max(1.0) as u32));
         }
@@ -39,7 +41,10 @@ pub fn show(nanoseconds: f64) -> String {
 /// The geometric mean and the least of some ratios.
 pub fn summary(ratios: &[f64]) -> String {
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    format!("geometric mean {mean:.2}×, least {:.2}×", ratios.iter().copied().fold(f64::INFINITY, f64::min))
+    format!(
+        "geometric mean {mean:.2}×, least {:.2}×",
+        ratios.iter().copied().fold(f64::INFINITY, f64::min)
+    )
 }
 
 pub fn heading(title: &str, columns: &[&str]) {

@@ -18,12 +18,29 @@ pub trait Visitor {
 }
 
 const WORDS: [&str; 16] = [
-    "oak", "shelf", "bracket", "delivery", "steel", "quarterly", "filter", "the", "with", "replacement", "kettle",
-    "and", "handle", "service", "blue", "warranty",
+    "oak",
+    "shelf",
+    "bracket",
+    "delivery",
+    "steel",
+    "quarterly",
+    "filter",
+    "the",
+    "with",
+    "replacement",
+    "kettle",
+    "and",
+    "handle",
+    "service",
+    "blue",
+    "warranty",
 ];
 
 pub fn words(rng: &mut Rng, count: usize) -> String {
-    std::iter::repeat_with(|| WORDS[rng.usize(..WORDS.len())]).take(count).collect::<Vec<_>>().join(" ")
+    std::iter::repeat_with(|| WORDS[rng.usize(..WORDS.len())])
+        .take(count)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn compact(value: &impl Serialize) -> String {
@@ -35,21 +52,38 @@ pub fn pretty(value: &impl Serialize) -> String {
 }
 
 pub fn fenced(json: &str) -> String {
-    format!("Here is the data that you asked for:\n\n```json\n{json}\n```\n\nLet me know if anything is missing.")
+    format!(
+        "Here is the data that you asked for:\n\n```json\n{json}\n```\n\nLet me know if anything is missing."
+    )
 }
 
 pub fn invoice(items: usize) -> Invoice {
     let mut rng = Rng::with_seed(1);
     let item = |_| {
         let length = rng.usize(1..4);
-        Item { name: words(&mut rng, length), quantity: rng.u32(1..500), unit_price: f64::from(rng.u32(1..99999)) / 100.0 }
+        Item {
+            name: words(&mut rng, length),
+            quantity: rng.u32(1..500),
+            unit_price: f64::from(rng.u32(1..99999)) / 100.0,
+        }
     };
-    let (vendor, number, note) = ("Larkfield Joinery".into(), "LJ-2291".into(), Some("Payment due within 30 days.".into()));
-    Invoice { vendor, number, total: 18342.75, paid: false, note, items: (0..items).map(item).collect() }
+    let (vendor, number, note) =
+        ("Larkfield Joinery".into(), "LJ-2291".into(), Some("Payment due within 30 days.".into()));
+    Invoice {
+        vendor,
+        number,
+        total: 18342.75,
+        paid: false,
+        note,
+        items: (0..items).map(item).collect(),
+    }
 }
 
 pub fn review() -> Review {
-    let (summary, tags) = (words(&mut Rng::with_seed(2), 29), ["speed", "build quality", "price"].map(String::from).into());
+    let (summary, tags) = (
+        words(&mut Rng::with_seed(2), 29),
+        ["speed", "build quality", "price"].map(String::from).into(),
+    );
     Review { sentiment: Sentiment::Positive, score: 0.91, summary, tags }
 }
 
@@ -99,23 +133,51 @@ pub fn core(visitor: &mut impl Visitor) {
     visitor.visit::<Invoice>("10,000 items", &pretty(&invoice(10_000)));
     visitor.visit::<File>("20 KB of code", &compact(&code()));
     visitor.visit::<File>("Japanese", &compact(&japanese()));
-    visitor.visit::<Profile>("20 fields", &pretty(&serde_json::from_value::<Profile>(profile()).expect("a profile")));
-    visitor.visit::<Action>("tagged union", r#"{"tool": "search", "query": "ferry timetable for the winter", "limit": 5}"#);
+    visitor.visit::<Profile>(
+        "20 fields",
+        &pretty(&serde_json::from_value::<Profile>(profile()).expect("a profile")),
+    );
+    visitor.visit::<Action>(
+        "tagged union",
+        r#"{"tool": "search", "query": "ferry timetable for the winter", "limit": 5}"#,
+    );
 }
 
 /// Other shapes and spellings.
 pub fn wide(visitor: &mut impl Visitor) {
     let mut rng = Rng::with_seed(4);
     visitor.visit::<Invoice>("compact invoice", &compact(&invoice(40)));
-    visitor.visit::<Profile>("shuffled keys", &rearranged(&profile(), |members| rng.shuffle(members)));
-    let extras = [r#""reasoning": "The second line names the buyer.""#, r#""confidence": 0.93"#, r#""source": {"page": 2, "lines": [4, 5]}"#];
-    let with_extras = |members: &mut Vec<String>| (0..3).for_each(|index| members.insert(index * 2, extras[index].into()));
-    visitor.visit::<Order>("unknown keys", &rearranged(&json!({"name": "Minnow Toys", "quantity": 75}), with_extras));
-    let listing = Listing { title: "Flat by the harbour".into(), price: Some(249500.0), floor: Some(3), pets: Some(false), ..Listing::default() };
+    visitor
+        .visit::<Profile>("shuffled keys", &rearranged(&profile(), |members| rng.shuffle(members)));
+    let extras = [
+        r#""reasoning": "The second line names the buyer.""#,
+        r#""confidence": 0.93"#,
+        r#""source": {"page": 2, "lines": [4, 5]}"#,
+    ];
+    let with_extras = |members: &mut Vec<String>| {
+        (0..3).for_each(|index| members.insert(index * 2, extras[index].into()))
+    };
+    visitor.visit::<Order>(
+        "unknown keys",
+        &rearranged(&json!({"name": "Minnow Toys", "quantity": 75}), with_extras),
+    );
+    let listing = Listing {
+        title: "Flat by the harbour".into(),
+        price: Some(249500.0),
+        floor: Some(3),
+        pets: Some(false),
+        ..Listing::default()
+    };
     visitor.visit::<Listing>("optional fields, null", &pretty(&listing));
-    visitor.visit::<Listing>("optional fields, absent", r#"{"title": "Flat by the harbour", "price": 249500, "floor": 3, "pets": false}"#);
-    let counts = (0..30).map(|index| (format!("{}{index}", words(&mut rng, 1)), index * 37)).collect();
-    let weights = (0..30).map(|index| (format!("{}{index}", words(&mut rng, 1)), f64::from(index) / 8.0)).collect();
+    visitor.visit::<Listing>(
+        "optional fields, absent",
+        r#"{"title": "Flat by the harbour", "price": 249500, "floor": 3, "pets": false}"#,
+    );
+    let counts =
+        (0..30).map(|index| (format!("{}{index}", words(&mut rng, 1)), index * 37)).collect();
+    let weights = (0..30)
+        .map(|index| (format!("{}{index}", words(&mut rng, 1)), f64::from(index) / 8.0))
+        .collect();
     visitor.visit::<Tallies>("maps", &pretty(&Tallies { counts, weights }));
     let times = (0..300).map(|index| 1_767_225_600 + index * 61).collect();
     let readings = (0..300).map(|_| f64::from(rng.i32(-99999..99999)) / 1000.0).collect();
@@ -127,21 +189,42 @@ pub fn wide(visitor: &mut impl Visitor) {
         2 => Cell::Text(words(&mut rng, 2)),
         _ => Cell::Formula { expression: "SUM(A1:A9)".into(), cached: 41.5 },
     };
-    visitor.visit::<Sheet>("untagged unions", &compact(&Sheet { cells: (0..60).map(cell).collect() }));
-    let escape = |c: char| if c.is_ascii() { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) };
-    visitor.visit::<File>("\\u escapes", &compact(&japanese()).chars().map(escape).collect::<String>());
+    visitor
+        .visit::<Sheet>("untagged unions", &compact(&Sheet { cells: (0..60).map(cell).collect() }));
+    let escape =
+        |c: char| if c.is_ascii() { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) };
+    visitor.visit::<File>(
+        "\\u escapes",
+        &compact(&japanese()).chars().map(escape).collect::<String>(),
+    );
     visitor.visit::<Section>("recursive tree", &pretty(&section(&mut rng, 3)));
-    let labels = (0..40).map(|index| [Sentiment::Positive, Sentiment::Neutral, Sentiment::Negative][index % 3].clone()).collect();
-    visitor.visit::<Entities>("short strings", &compact(&Entities { names: (0..40).map(|_| words(&mut rng, 2)).collect(), labels }));
+    let labels = (0..40)
+        .map(|index| {
+            [Sentiment::Positive, Sentiment::Neutral, Sentiment::Negative][index % 3].clone()
+        })
+        .collect();
+    visitor.visit::<Entities>(
+        "short strings",
+        &compact(&Entities { names: (0..40).map(|_| words(&mut rng, 2)).collect(), labels }),
+    );
 }
 
 fn section(rng: &mut Rng, depth: usize) -> Section {
-    Section { heading: words(rng, 3), sections: (0..if depth == 0 { 0 } else { 3 }).map(|_| section(rng, depth - 1)).collect() }
+    Section {
+        heading: words(rng, 3),
+        sections: (0..if depth == 0 { 0 } else { 3 }).map(|_| section(rng, depth - 1)).collect(),
+    }
 }
 
 pub fn after_reasoning(json: &str) -> String {
     let mut rng = Rng::with_seed(5);
-    let thought = |_| format!("Maybe {{\"name\": \"{}\"}} fits, if 3 < 5. But {}.\n", words(&mut rng, 2), words(&mut rng, 26));
+    let thought = |_| {
+        format!(
+            "Maybe {{\"name\": \"{}\"}} fits, if 3 < 5. But {}.\n",
+            words(&mut rng, 2),
+            words(&mut rng, 26)
+        )
+    };
     format!("<think>\n{}</think>\n\n{}", (0..225).map(thought).collect::<String>(), fenced(json))
 }
 
@@ -156,11 +239,19 @@ pub fn heavily_damaged(value: &Value, indent: &str) -> String {
     let inner = format!("{indent}  ");
     match value {
         Value::Object(members) => {
-            let members = members.iter().map(|(key, value)| format!("{inner}{key}: {},\n", heavily_damaged(value, &inner)));
+            let members = members
+                .iter()
+                .map(|(key, value)| format!("{inner}{key}: {},\n", heavily_damaged(value, &inner)));
             format!("{{\n{inner}// from the source\n{}{indent}}}", members.collect::<String>())
         }
         Value::Array(items) => {
-            format!("[\n{}{indent}]", items.iter().map(|item| format!("{inner}{},\n", heavily_damaged(item, &inner))).collect::<String>())
+            format!(
+                "[\n{}{indent}]",
+                items
+                    .iter()
+                    .map(|item| format!("{inner}{},\n", heavily_damaged(item, &inner)))
+                    .collect::<String>()
+            )
         }
         Value::String(text) => format!("'{text}'"),
         Value::Bool(true) => "True".into(),

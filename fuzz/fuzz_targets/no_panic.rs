@@ -7,7 +7,10 @@ fn check<T: StructuredOutput>(reply: &str, options: &Options) {
     match T::extract_with(reply, options) {
         Ok(found) => assert!(reply.get(found.span).is_some()),
         Err(error) => {
-            assert!(reply.is_char_boundary(error.place().offset) && !error.retry_prompt_in(Locale::Ja).is_empty());
+            assert!(
+                reply.is_char_boundary(error.place().offset)
+                    && !error.retry_prompt_in(Locale::Ja).is_empty()
+            );
             assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
             assert_eq!(error.issues().is_empty(), error.kind() != feather_core::ErrorKind::Invalid);
         }

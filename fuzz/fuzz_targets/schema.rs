@@ -4,7 +4,8 @@
 use feather_core::{Options, Schema, StructuredOutput};
 
 fn check<T: StructuredOutput + serde::Serialize>(reply: &str, options: &Options) {
-    let typed = T::extract_with(reply, options).map(|found| found.map(|value| serde_json::json!(value)));
+    let typed =
+        T::extract_with(reply, options).map(|found| found.map(|value| serde_json::json!(value)));
     assert_eq!(typed, Schema::of::<T>().extract_with(reply, options));
 }
 

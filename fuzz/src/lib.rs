@@ -41,8 +41,13 @@ pub enum Tree {
 /// Splits an input into a byte that picks the type and the options, and the reply.
 pub fn split(data: &[u8]) -> Option<(u8, Options, &str)> {
     let (selector, reply) = data.split_first()?;
-    let mode = [Mode::Repair, Mode::Salvage, Mode::Strict, Mode::Repair][usize::from(selector >> 4 & 3)];
-    Some((selector & 15, Options::new().mode(mode).hit_token_limit(selector >> 6 == 3), str::from_utf8(reply).ok()?))
+    let mode =
+        [Mode::Repair, Mode::Salvage, Mode::Strict, Mode::Repair][usize::from(selector >> 4 & 3)];
+    Some((
+        selector & 15,
+        Options::new().mode(mode).hit_token_limit(selector >> 6 == 3),
+        str::from_utf8(reply).ok()?,
+    ))
 }
 
 /// Calls a generic function with one of sixteen types.

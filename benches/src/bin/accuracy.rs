@@ -23,19 +23,27 @@ fn score(name: &str, cases: &[Case], read: impl Fn(&Case) -> Option<Value>) {
         recovered += usize::from(is_right && is_promised(case));
         wrong += usize::from(!is_right);
     }
-    println!("| {name} | {recovered} of {} | {wrong} of {} |", cases.iter().filter(|case| is_promised(case)).count(), cases.len());
+    println!(
+        "| {name} | {recovered} of {} | {wrong} of {} |",
+        cases.iter().filter(|case| is_promised(case)).count(),
+        cases.len()
+    );
 }
 
 fn main() {
     let (mut cases, schemas) = (cases::all(), cases::json_schemas());
     // Some peers overflow their stack on the cases about depth.
     cases.retain(|case| !case.id.starts_with("limit"));
-    let validated = |case: &Case, value: Value| jsonschema::is_valid(&schemas[&case.schema], &value).then_some(value);
+    let validated = |case: &Case, value: Value| {
+        jsonschema::is_valid(&schemas[&case.schema], &value).then_some(value)
+    };
     timing::heading("Labelled cases", &["reader", "recovered", "wrong"]);
     score("Feather", &cases, |case| with_type!(case.schema, feather(&case.reply)));
     for (name, repair) in REPAIRERS {
         let repaired = |case: &Case| std::panic::catch_unwind(|| repair(&case.reply)).ok()?;
         score(name, &cases, |case| validated(case, serde_json::from_str(&repaired(case)?).ok()?));
     }
-    score("tryparse", &cases, |case| validated(case, std::panic::catch_unwind(|| tryparse::parse(&case.reply).ok()).ok()??));
+    score("tryparse", &cases, |case| {
+        validated(case, std::panic::catch_unwind(|| tryparse::parse(&case.reply).ok()).ok()??)
+    });
 }

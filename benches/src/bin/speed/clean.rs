@@ -1,9 +1,9 @@
 //! Valid JSON, alone and in prose, against serde_json and sonic-rs with garde.
 
+use feather_benches::peers;
 use feather_benches::timing::{self, job, race, show};
 use feather_benches::types::{Invoice, Order};
 use feather_benches::workloads::{self, Target, Visitor};
-use feather_benches::peers;
 
 #[derive(Default)]
 struct Table {
@@ -16,7 +16,11 @@ impl Table {
     fn cells<T: Target>(&mut self, reply: &str) -> String {
         assert_eq!(T::extract(reply).ok(), peers::serde_json::<T>(reply).ok());
         assert_eq!(T::extract(reply).ok(), peers::sonic::<T>(reply).ok());
-        let [ours, serde, sonic] = race([job(reply, T::extract), job(reply, peers::serde_json::<T>), job(reply, peers::sonic::<T>)]);
+        let [ours, serde, sonic] = race([
+            job(reply, T::extract),
+            job(reply, peers::serde_json::<T>),
+            job(reply, peers::sonic::<T>),
+        ]);
         self.over_serde.push(serde / ours);
         self.over_sonic.push(sonic / ours);
         format!("{} | {:.2}× | {:.2}×", show(ours), serde / ours, sonic / ours)
@@ -25,12 +29,19 @@ impl Table {
 
 impl Visitor for Table {
     fn visit<T: Target>(&mut self, name: &str, json: &str) {
-        println!("| {name} | {} | {} |", self.cells::<T>(json), self.cells::<T>(&workloads::fenced(json)));
+        println!(
+            "| {name} | {} | {} |",
+            self.cells::<T>(json),
+            self.cells::<T>(&workloads::fenced(json))
+        );
     }
 }
 
 pub fn run() {
-    timing::heading("Valid JSON", &["workload", "clean", "serde_json", "sonic-rs", "fenced", "serde_json", "sonic-rs"]);
+    timing::heading(
+        "Valid JSON",
+        &["workload", "clean", "serde_json", "sonic-rs", "fenced", "serde_json", "sonic-rs"],
+    );
     let mut table = Table::default();
     workloads::core(&mut table);
     workloads::wide(&mut table);

@@ -17,7 +17,14 @@ fn stream_row<T: Target>(name: &str, reply: &str, json: &str) {
         stream.finish().expect("a valid reply")
     };
     let jiter = |json: &str| {
-        let partial = |end: &usize| jiter::JsonValue::parse_with_config(&json.as_bytes()[..*end], false, jiter::PartialMode::TrailingStrings).is_ok();
+        let partial = |end: &usize| {
+            jiter::JsonValue::parse_with_config(
+                &json.as_bytes()[..*end],
+                false,
+                jiter::PartialMode::TrailingStrings,
+            )
+            .is_ok()
+        };
         their_ends.iter().filter(|end| partial(end)).count()
     };
     let [ours, jiter] = race([job(reply, ours), job(json, jiter)]);
@@ -38,16 +45,29 @@ pub fn others() {
     timing::heading("Other entry points", &["call", "time"]);
     let row = |name: &str, job| println!("| {name} | {} |", show(race([job])[0]));
     let (json, options) = (pretty(&workloads::invoice(9)), Options::new());
-    let (bad, damaged) = (json.replace("\"quantity\": ", "\"quantity\": -"), workloads::lightly_damaged(&json));
+    let (bad, damaged) =
+        (json.replace("\"quantity\": ", "\"quantity\": -"), workloads::lightly_damaged(&json));
     let (error, schema) = (Invoice::extract(&bad).unwrap_err(), Schema::of::<Invoice>());
     let example = PromptOptions::new().style(PromptStyle::Example);
-    row("`extract_with`, invoice with a repair", job(&damaged, |reply| Invoice::extract_with(reply, &options)));
+    row(
+        "`extract_with`, invoice with a repair",
+        job(&damaged, |reply| Invoice::extract_with(reply, &options)),
+    );
     row("`extract`, invoice with 9 issues", job(&bad, Invoice::extract));
     row("`extract`, cut-off invoice", job(&json[..900], Invoice::extract));
-    row("`extract`, an apology", job("I'm sorry, but I can't read that invoice.", Invoice::extract));
+    row(
+        "`extract`, an apology",
+        job("I'm sorry, but I can't read that invoice.", Invoice::extract),
+    );
     row("`extract`, `key: value` lines", job("name: Pellam Dairy\nquantity: 60", Order::extract));
-    row("`extract`, a bulleted list", job("Herbs:\n- mint\n- sage\n- dill", Vec::<String>::extract));
-    row("`extract`, a choice in a sentence", job("The tone of the review is positive.", Sentiment::extract));
+    row(
+        "`extract`, a bulleted list",
+        job("Herbs:\n- mint\n- sage\n- dill", Vec::<String>::extract),
+    );
+    row(
+        "`extract`, a choice in a sentence",
+        job("The tone of the review is positive.", Sentiment::extract),
+    );
     row("`Schema::of` and `extract`, invoice", job(&json, |reply| schema.extract(reply)));
     row("`retry_prompt`, 9 issues", job("", |_| error.retry_prompt()));
     row("`dump_prompt`, invoice", job("", |_| Invoice::dump_prompt()));
@@ -56,7 +76,14 @@ pub fn others() {
     #[cfg(feature = "schemas")]
     {
         let document = schema.to_json_schema();
-        let [export, import] = race([job("", |_| schema.to_json_schema_for(feather_core::Provider::OpenAi)), job("", |_| Schema::from_json_schema(&document))]);
-        println!("| `to_json_schema_for`, invoice | {} |\n| `from_json_schema`, invoice | {} |", show(export), show(import));
+        let [export, import] = race([
+            job("", |_| schema.to_json_schema_for(feather_core::Provider::OpenAi)),
+            job("", |_| Schema::from_json_schema(&document)),
+        ]);
+        println!(
+            "| `to_json_schema_for`, invoice | {} |\n| `from_json_schema`, invoice | {} |",
+            show(export),
+            show(import)
+        );
     }
 }

@@ -16,7 +16,10 @@ fn main() {
         ("others", entry_points::others),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    for (_, run) in tables.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    for (_, run) in tables
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         run();
     }
 }

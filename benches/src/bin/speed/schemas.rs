@@ -8,7 +8,13 @@ use feather_core::{Field, Presence, Schema, Value};
 fn built(schema: &Value) -> Field {
     let name = schema["type"].as_str().or(schema["type"][0].as_str()).unwrap_or_default();
     let mut field = match name {
-        "object" => Field::object(schema["properties"].as_object().into_iter().flatten().map(|(key, value)| built(value).output_name(key))),
+        "object" => Field::object(
+            schema["properties"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| built(value).output_name(key)),
+        ),
         "array" => built(&schema["items"]).repeatable(),
         "integer" => Field::integer(),
         "number" => Field::float(),
@@ -42,8 +48,12 @@ impl Visitor for Schemas {
         let validator = jsonschema::validator_for(&document).expect("a valid schema");
         let built = Schema::builder().root(built(&document)).build().expect("a sound schema");
         let imported = Schema::from_json_schema(&document).expect("a valid schema");
-        let pair = |json| serde_json::from_str::<Value>(json).ok().filter(|value| validator.is_valid(value));
-        assert!(pair(json).is_some() && built.extract(json).is_ok() && imported.extract(json).is_ok());
+        let pair = |json| {
+            serde_json::from_str::<Value>(json).ok().filter(|value| validator.is_valid(value))
+        };
+        assert!(
+            pair(json).is_some() && built.extract(json).is_ok() && imported.extract(json).is_ok()
+        );
         let [pair, built, imported, drop_in, serde, repair] = race([
             job(json, pair),
             job(json, |json| built.extract(json)),
@@ -52,12 +62,28 @@ impl Visitor for Schemas {
             job(json, serde_json::from_str::<T>),
             job(json, feather_core::repair),
         ]);
-        println!("| {name} | {} | {:.2}× | {:.2}× | {:.2}× | {} |", show(pair), pair / built, pair / imported, serde / drop_in, show(repair));
+        println!(
+            "| {name} | {} | {:.2}× | {:.2}× | {:.2}× | {} |",
+            show(pair),
+            pair / built,
+            pair / imported,
+            serde / drop_in,
+            show(repair)
+        );
     }
 }
 
 pub fn run() {
-    timing::heading("Run-time schemas", &["workload", "Value + jsonschema", "built", "imported", "from_str over serde_json", "repair"]);
+    timing::heading(
+        "Run-time schemas",
+        &[
+            "workload",
+            "Value + jsonschema",
+            "built",
+            "imported",
+            "from_str over serde_json",
+            "repair",
+        ],
+    );
     workloads::core(&mut Schemas);
 }
-

@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use axum::extract::State;
 use axum::response::Response;
 use feather_core::{Field, Options, Schema};
@@ -53,16 +51,13 @@ pub async fn extract_choice(State(service): Shared, body: JsonBody) -> Response 
     reply.await
 }
 
-fn schema(mut choices: Vec<String>) -> Result<Schema, Problem> {
+fn schema(choices: Vec<String>) -> Result<Schema, Problem> {
     if choices.len() > MAX_CHOICES {
         return Err(Problem::too_large("`choices`", MAX_CHOICES, "items"));
     }
     if choices.is_empty() || choices.iter().any(|choice| choice.trim().is_empty()) {
         return Err(Problem::bad_request("`choices` needs at least one choice, and no blank one"));
     }
-    // A choice given twice would count as two readings.
-    let mut seen = HashSet::new();
-    choices.retain(|choice| seen.insert(choice.clone()));
     let schema = Schema::builder().root(Field::string().allowed_values(choices)).build();
     schema.map_err(|error| Problem::bad_request(format!("bad choices: {error}")))
 }

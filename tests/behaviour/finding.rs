@@ -150,3 +150,39 @@ fn a_string_is_one_json_string_or_the_whole_reply() {
         " \n" => "not_found",
     );
 }
+
+#[test]
+fn an_example_is_not_an_answer() {
+    reads!(Order:
+        r#"I see no order. For example, {"name":"Ash","quantity":3} would be valid."# => "not_found",
+        r#"None found (e.g. {"name":"Ash","quantity":3})."# => "not_found",
+        r#"例えば{"name":"Ash","quantity":3}のようになります。"# => "not_found",
+        r#"{"example_output":{"name":"Ash","quantity":3}}"# => "not_found",
+        "<think type=\"deep\">\n{\"name\":\"Ash\",\"quantity\":3}" => "truncated",
+        "<|im_start|>assistant<think>\n{\"name\":\"Ash\",\"quantity\":3}" => "truncated",
+    );
+    reads!(Vec<String>:
+        "1. Set tags to [\"a\"]\n2. Save" => "not_found",
+        "Tips:\n- Default value: []\n- Never null" => "not_found",
+        "1. Use the list [1, 2, 3]\n2. Sort it" => r#"["Use the list [1, 2, 3]","Sort it"]"#,
+    );
+}
+
+#[test]
+fn a_tool_calls_name_is_never_taken_for_a_field() {
+    reads!(Person:
+        r#"{"name":"lookup","args":{"name":"Ann"}}"# => r#"{"name":"Ann"}"#,
+        r#"{"name":"lookup","arguments":{"name":"Ann"},"thought":"easy"}"# => r#"{"name":"Ann"}"#,
+        r#"{"type":"tool_use","id":"t1","name":"lookup","input":{"name":"Ann"}}"# => r#"{"name":"Ann"}"#,
+        r#"{"name":"Person","strict":true,"schema":{"type":"object","properties":{"name":{"type":"string"}}}}"# => "refused",
+    );
+}
+
+#[test]
+fn equal_rows_set_apart_may_be_one_or_two() {
+    let row = r#"{"name":"a","quantity":1,"unit_price":2}"#;
+    reads!(Vec<Item>:
+        format!("1. {row}\n2. {row}") => "ambiguous",
+        format!("First: {row}\nSecond: {row}") => "ambiguous",
+    );
+}

@@ -85,3 +85,44 @@ fn an_other_variant_does_not_swallow_prose() {
     }
     reads!(Topic: "Topic: billing" => r#""Billing""#, "\"sports\"" => r#""Other""#, "I am unable to tell you that." => "not_found");
 }
+
+#[test]
+fn lines_that_may_hide_part_of_a_value_are_refused() {
+    reads!(Person:
+        "Name: Ann, Age: 41" => "ambiguous",
+        "Name: Ann | Age: 41" => "ambiguous",
+        "Age (years): 41\nName: Ann" => "invalid age:misnamed_key",
+        "Name: Ann\nEmail: `null`" => r#"{"name":"Ann"}"#,
+        "Name: [Full Name]\nAge: 4" => "not_found",
+    );
+    reads!(Action:
+        "tool: finish\nanswer: Two things matter.\nFirst: price.\nSecond: speed." => "ambiguous",
+        "tool: finish\nanswer: It is Paris.\n\nIt lies on the Seine." => "ambiguous",
+        "tool: finish\nanswer: It is Paris.\n\nHope that helps!" => r#"{"tool":"finish","answer":"It is Paris."}"#,
+        "tool: finish\nanswer: The options are:\n\n1. Red\n2. Blue" => "ambiguous",
+    );
+    reads!(Vec<String>:
+        "3. apple\n4. pear" => "ambiguous",
+        "1. apple\n2. pear\n3." => "syntax",
+        "- apple\n- pear\n\nand 20 more..." => "syntax",
+        "a) apple\nb) pear" => "not_found",
+        "**Fruits**\napple\npear" => "not_found",
+        "I can not help with that. Reasons:\n- it is unsafe\n- it is illegal" => "not_found",
+        "- <b>bold</b>\n- </div>" => r#"["<b>bold</b>","</div>"]"#,
+    );
+}
+
+#[test]
+fn a_scalar_with_a_rival_is_refused() {
+    reads!(i64:
+        "The answer is 42.\nConfidence: 90" => "ambiguous",
+        "Example:\n```\n7\n```\nThe answer is 42." => "ambiguous",
+        "Input: {\"n\": 5}\nAnswer: 120" => "ambiguous",
+        "Step 1: 20\nStep 2: 22\nAnswer: 42" => "42",
+    );
+    reads!(bool:
+        "No, wait. Actually it is true." => "ambiguous",
+        "The claim holds. Errors found: 0" => "not_found",
+        "No, I can't determine that." => "not_found",
+    );
+}

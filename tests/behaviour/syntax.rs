@@ -140,3 +140,69 @@ fn a_missing_closer_is_supplied_only_when_nothing_can_be_lost() {
     reads!(Action: r#"{"tool": "finish", "answer": "a""# => r#"{"tool":"finish","answer":"a"}"#, r#"{"tool": "fin"# => "truncated");
     reads!(Value: "```\n{\"a\": [1, {\"b\": \"c\"\n```" => r#"{"a":[1,{"b":"c"}]}"#, "{\"a\": \"b\"" => "truncated", "```\n{\"a\":\n```" => "syntax");
 }
+
+#[test]
+fn a_key_after_the_closer_is_a_leftover_or_a_remark() {
+    reads!(Person:
+        "{\"name\":\"Ann\"}\nage: 41" => "syntax",
+        "{\"name\":\"Ann\"}\n\n\"age\": 41" => "syntax",
+        "{\"name\":\"Ann\"}\n\"email\": not sure of it" => "syntax",
+        "{\"name\":\"Ann\",\"age\":4}\n\"age\": 40 (corrected)" => "syntax",
+        "{\"name\":\"Ann\"}\n\"name\": taken from line 2." => r#"{"name":"Ann"}"#,
+        "{\"name\":\"Ann\"}\n\n\"age\": not in the text." => r#"{"name":"Ann"}"#,
+        "{\"name\":\"Ann\"}\n\nNote: values lie in (0, 10]." => r#"{"name":"Ann"}"#,
+    );
+}
+
+#[test]
+fn a_comment_may_admit_an_omission() {
+    let row = r#"{"name":"a","quantity":1,"unit_price":2}"#;
+    reads!(Vec<Item>:
+        format!("{row}\n// 40 more items omitted") => "syntax",
+        format!("{row},\n// and so on") => "syntax",
+        format!("[{row},\n// items 2-9 omitted\n{row}]") => "syntax",
+        format!("[{row} // 20 further items\n]") => "syntax",
+    );
+    reads!(Person:
+        "{\"name\":\"Ann\",\n // other fields omitted\n}" => "syntax",
+        "{\"name\":\"Ann\",\n // from the header\n}" => r#"{"name":"Ann"}"#,
+        "{\"name\":\"Ann\" // no more is known\n}" => r#"{"name":"Ann"}"#,
+    );
+}
+
+#[test]
+fn unquoted_text_holds_one_plain_value() {
+    reads!(Person:
+        "{name: Ann age:41}" => "syntax",
+        "{name: doc.get(name)}" => "syntax",
+        "{name: new Date()}" => "syntax",
+        "{name: item(s)}" => r#"{"name":"item(s)"}"#,
+        "{name: Ash Inc. (UK)}" => r#"{"name":"Ash Inc. (UK)"}"#,
+        r#"{"name":"Ann","email":null (not given)}"# => "syntax",
+        r#"{"name":"Ann","email":null.}"# => "syntax",
+    );
+    reads!(Vec<String>:
+        "[1,000 yen, 2,000 yen]" => "syntax",
+        "[1, 200 yen]" => r#"["1","200 yen"]"#,
+        r#"["a", "b", etc]"# => "syntax",
+    );
+}
+
+#[test]
+fn a_doubled_backslash_among_single_ones_may_be_either() {
+    reads!(Person:
+        r#"{"name":"\\server\Share"}"# => "syntax",
+        r#"{"name":"\begin{pmatrix}1\\2\end{pmatrix}"}"# => "syntax",
+        r#"{"name":"C:\Logs\t1.txt"}"# => "syntax",
+        r#"{"name":"P = '\d+'\ne = 1"}"# => "syntax",
+        r#"{"name":"\\frac\pi2"}"# => r#"{"name":"\\frac\\pi2"}"#,
+    );
+}
+
+#[test]
+fn a_quote_at_the_cut_may_have_opened_a_quotation() {
+    reads!(CodeEdit:
+        r#"{"path":"a.py","content":"s.split(","# => "truncated",
+        r#"{"path":"a.py","content":"x = ", "# => "truncated",
+    );
+}

@@ -214,6 +214,9 @@ fn a_key_given_twice_must_agree() {
 #[test]
 fn an_optional_field_under_another_name_is_refused() {
     reads!(Person:
+        r#"{"name":"Ann","email1":"a@b.c"}"# => "invalid email:misnamed_key",
+        r#"{"name":"Ann","IDNumber":4}"# => "invalid id:misnamed_key",
+        r#"{"name":"Ann","emails":["a@b.c"]}"# => "invalid email:misnamed_key",
         r#"{"name": "A", "emailAddress": "a@b.c"}"# => "invalid email:misnamed_key",
         r#"{"member_id": 4, "name": "A"}"# => "invalid id:misnamed_key",
         r#"{"name": "A", "contact": {"email": "a@b.c"}}"# => "invalid email:misnamed_key",

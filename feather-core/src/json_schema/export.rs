@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::dialect::{self, Dialect, Provider, Recursion};
 use super::keywords::Keywords;
 use super::limits;
-use crate::locate::ROOT_KEY;
 use crate::report::{Phrase, SchemaError};
+use crate::shape::ROOT_KEY;
 use crate::shape::wording::Wording;
 use crate::shape::{
     Count, Field, Identity, Kind, Presence, Root, Tagging, Union, Unknown, Variant, View, sample,

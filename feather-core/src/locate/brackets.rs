@@ -66,7 +66,9 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
     let is_value = !is_word
         || content.contains([',', '、', '，'])
         || unquoted::literal_len(content.trim()) == Some(content.trim().len());
-    !is_value || after.starts_with('(') || content == " " && !after.trim().is_empty()
+    !is_value
+        || after.starts_with('(')
+        || content == " " && (!after.trim().is_empty() || text[..at].ends_with("- "))
 }
 
 /// `[1]`, which is a citation unless the reply leaves no doubt.

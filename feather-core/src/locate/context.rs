@@ -1,5 +1,6 @@
 //! What the text before and after a value says about it.
 
+use super::plain::lines;
 use crate::report::quote;
 use crate::shape::{Kind, View};
 use crate::syntax::lookahead::{self, Punct};
@@ -32,7 +33,7 @@ pub fn lead(text: &str, at: usize) -> Lead {
     let before = written.trim_end_matches(DECORATION);
     let before_word = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
     let word = &before[before_word.len()..];
-    if before_word.ends_with("```") || before_word.ends_with("~~~") {
+    if lookahead::ends_with_fence(before_word) {
         Lead::Line
     } else if written.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')' || c == '_')
         || written
@@ -57,12 +58,24 @@ pub fn lead(text: &str, at: usize) -> Lead {
 pub fn rest_of_line(text: &str, at: usize) -> &str {
     let near = &text[at..quote::boundary(text, at + 120)];
     let rest = lookahead::first_line(near).trim_matches(DECORATION);
-    if rest.starts_with('<') || rest.starts_with("~~~") { "" } else { rest }
+    if rest.starts_with('<') || lookahead::starts_fence(rest) { "" } else { rest }
 }
 
 /// "It would look like {…}." A word leads straight in, and the sentence goes on.
 pub fn is_mentioned(text: &str, start: usize, end: usize) -> bool {
-    lead(text, start) == Lead::Word && !rest_of_line(text, end).is_empty()
+    let before = behind(text, start).trim_end_matches([' ', ',', '`', '、']);
+    let is_example =
+        ["example", "instance", "e.g.", "例えば"].iter().any(|words| before.ends_with(words));
+    (is_example || lead(text, start) == Lead::Word) && !rest_of_line(text, end).is_empty()
+}
+
+/// Whether the value at `start..end` is inside one of several bulleted items, and so may be part of
+/// that item's text.
+pub fn is_in_bulleted_item(text: &str, start: usize, end: usize) -> bool {
+    let mut earlier = behind(text, start).rsplit('\n');
+    let is_item = |line: Option<&str>| line.and_then(lines::bullet).is_some();
+    let later = || text[end..quote::boundary(text, end + 240)].lines().nth(1);
+    is_item(earlier.next()) && (is_item(earlier.next()) || is_item(later()))
 }
 
 /// Whether the value at `at` belongs to a key of an object whose opener is missing.
@@ -109,12 +122,22 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
             return true;
         }
     }
-    let in_same_paragraph = tail[..tail.len() - next.len()].matches('\n').count() < 2;
     let closes_quotation = text[..start].ends_with(['"', '\'']);
-    if next.starts_with(['"', '\''])
-        && (in_same_paragraph && is_key(next) || next.len() == tail.len() && !closes_quotation)
-    {
+    if next.starts_with(['"', '\'']) && next.len() == tail.len() && !closes_quotation {
         return true;
+    }
+    if let Some((key, value)) = lookahead::key(next).filter(|_| is_key(next)) {
+        let in_same_paragraph = tail[..tail.len() - next.len()].matches('\n').count() < 2;
+        let (is_new, is_json) = (!text[start..end].contains(key), is_json_line(value));
+        // A key that was given, and then words, is a remark on it.
+        let is_member = match Quote::opening(next) {
+            Some(_) if in_same_paragraph => is_new || is_json,
+            Some(_) => is_new && is_json,
+            None => is_new && is_json && next.starts_with(|c: char| c.is_ascii_lowercase()),
+        };
+        if is_member {
+            return true;
+        }
     }
     let stop = scan::find(next.as_bytes(), 0, |block| {
         let braces = block | wide::u8x16::splat(0x20);
@@ -124,6 +147,21 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
             | scan::equal(block, b'<')
     });
     let (between, rest) = next.split_at(stop);
+    let passed = &tail[..tail.len() - rest.len()];
+    let is_near = || {
+        !passed.contains("\n\n") && !passed.contains("\n\r\n")
+            || between.starts_with(['"', '\'', ','])
+    };
     lookahead::closer(rest).is_some()
+        && is_near()
         && (between.contains(['"', '\'', ':']) || between.starts_with(','))
+}
+
+/// Whether the line that `text` starts with reads as a value, and not as a sentence.
+fn is_json_line(text: &str) -> bool {
+    let line = lookahead::first_line(&text[..quote::boundary(text, 240)]).trim();
+    lookahead::opener(line).is_some()
+        || Quote::opening(line).is_some()
+        || line.starts_with(|c: char| c.is_ascii_digit())
+        || !line.trim_end_matches([',', '}', ' ']).contains(' ')
 }

@@ -2,7 +2,7 @@
 
 use crate::options;
 use crate::shape::{Kind, View};
-use crate::syntax::unquoted::is_placeholder;
+use crate::syntax::unquoted::{is_placeholder, may_start_placeholder};
 use crate::syntax::{Cursor, lookahead, scan};
 
 const SCHEMA_KEYWORDS: &str = "type title description default enum const format pattern required \
@@ -19,21 +19,7 @@ pub fn may_be(bytes: &[u8], start: usize) -> bool {
     let colon = scan::find(bytes, start, |block| scan::equal(block, b':'));
     let value = bytes.get(colon + 1..).unwrap_or_default();
     let ([b' ', b'"', word @ ..] | [b'"', word @ ..]) = value else { return false };
-    matches!(
-        word.first_chunk::<3>(),
-        Some(
-            [b'<', ..]
-                | b"str"
-                | b"int"
-                | b"flo"
-                | b"num"
-                | b"boo"
-                | b"arr"
-                | b"obj"
-                | b"any"
-                | b"dec"
-        )
-    )
+    may_start_placeholder(word)
 }
 
 /// Whether every value in `text` is a placeholder. It need not be valid JSON, so this goes by
@@ -51,14 +37,17 @@ pub fn holds_only_placeholders(text: &str, view: View<'_>, or_schema: bool) -> b
         let len = after.find([',', '\n', '}', ']', '{', '/']).unwrap_or(after.len());
         let value = after[..len].trim();
         let is_keyword = or_schema && is_schema_keyword(key) && (depth > 1 || !view.declares(key));
-        if is_placeholder(value.trim_matches(['"', '\''])) || is_choice_of_values(value) {
+        if is_placeholder(value.trim_matches(['"', '\'']))
+            || is_choice_of_values(value)
+            || value == "\"...\""
+        {
             seen = true;
-        } else if !value.is_empty() && !is_keyword && !is_tag(view, key) {
+        } else if !matches!(value, "" | "null") && !is_keyword && !is_tag(view, key) {
             return false;
         }
         rest = &after[len..];
     }
-    seen
+    seen || text == "[\"string\"]"
 }
 
 /// A quick way out for the usual answer, whose first member is `"key": "text",`.

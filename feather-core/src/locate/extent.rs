@@ -24,7 +24,11 @@ pub fn broken_end(text: &str, start: usize, fault_at: usize, options: &Options) 
                     return at + c.len_utf8();
                 }
             }
-            '\n' if at + 1 >= fault_at && text[at + 1..].starts_with("```") => return at,
+            '\n' if lookahead::starts_fence(&text[at + 1..])
+                && (at + 1 >= fault_at || !text[start..at].contains(['\'', '`'])) =>
+            {
+                return at;
+            }
             _ => {}
         }
     }

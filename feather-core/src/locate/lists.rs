@@ -39,10 +39,15 @@ impl Examiner<'_, '_, '_> {
         if !counts {
             return (is_json || fault.is_none()).then_some(Finding::Noise(end, None));
         }
+        let is_in_item = self.wrappers == 0
+            && lookahead::opener(first).is_none()
+            && context::is_in_bulleted_item(text, start, end);
         let mut finding = self.judge(text, reading);
         if let Finding::Attempt(attempt) = &mut finding {
-            attempt.weak |=
-                is_citation || !is_json && attempt.step == Err(Stop::Invalid) && lead != Lead::Line;
+            attempt.mentioned = is_in_item;
+            attempt.weak |= is_in_item
+                || is_citation
+                || !is_json && attempt.step == Err(Stop::Invalid) && lead != Lead::Line;
         }
         Some(finding)
     }

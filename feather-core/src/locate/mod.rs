@@ -9,14 +9,12 @@ pub mod extent;
 mod lists;
 pub mod plain;
 pub mod reasoning;
+mod salvage;
 mod search;
 mod strict;
 mod wrapper;
 
 use std::ops::Range;
-
-#[cfg(feature = "json-schema-export")]
-pub use wrapper::ROOT_KEY;
 
 use crate::options::{Mode, Options};
 use crate::read::Reader;
@@ -144,7 +142,7 @@ impl<'a> Request<'a> {
             || matches!(bytes[end], b'\n' | b'\r')
                 && !matches!(
                     bytes.get(scan::whitespace_end(bytes, end)),
-                    Some(b',' | b'"' | b'\'')
+                    Some(b',' | b'"' | b'\'' | b'a'..=b'z')
                 )
                 && next_sign(bytes, end) == bytes.len();
         let is_plain = bytes[start] == b'{'
@@ -159,7 +157,7 @@ impl<'a> Request<'a> {
     #[inline(never)]
     fn is_surely_attempt(&self, reader: &mut Reader<'a>, start: usize) -> bool {
         if reader.byte(start) == b'[' {
-            return reader.pos - start > 8
+            return reader.pos - start > 10
                 && (reader.notes.repair_count() == 0
                     || brackets::holds_json(&self.reply[start..]));
         }

@@ -15,7 +15,8 @@ pub struct Marks<'a> {
 /// Also ends ordinary turns, so on its own it shows no reasoning.
 const END_OF_TURN: &str = "<|end|>";
 
-const BUILT_IN: [Marks<'static>; 7] = [
+const BUILT_IN: [Marks<'static>; 8] = [
+    Marks { open: "<think ", close: "</think>" },
     Marks { open: "<think>", close: "</think>" },
     Marks { open: "<thinking>", close: "</thinking>" },
     Marks { open: "<thought>", close: "</thought>" },
@@ -88,7 +89,8 @@ fn opens_block(text: &str, at: usize, marks: Marks<'_>) -> bool {
     marks.open.starts_with("<|")
         || before.is_empty()
         || before.ends_with(['\n', '>', '}', ']', '.', '!', '?', ':', '。', '！', '？'])
-        || before.ends_with("```")
+        || lookahead::ends_with_fence(before)
+        || before.ends_with(">assistant")
 }
 
 fn is_quoted(text: &str, tag: &Range<usize>) -> bool {

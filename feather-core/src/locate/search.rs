@@ -10,11 +10,11 @@ use super::reasoning::{self, Landmark};
 use super::{ReadTarget, Request, context, plain, wrapper};
 use crate::options::Mode;
 use crate::report::{Cause, ErrorKind, RepairKind};
-use crate::shape::{Kind, sample};
+use crate::shape::sample;
 use crate::syntax::{Cursor, Within, lookahead};
 
-struct Search<'a, 'e, 'r> {
-    examiner: Examiner<'a, 'e, 'r>,
+pub struct Search<'a, 'e, 'r> {
+    pub examiner: Examiner<'a, 'e, 'r>,
     best: Option<Best>,
     /// Where an attempt that differs from the best one starts.
     rival: Option<usize>,
@@ -24,14 +24,20 @@ struct Search<'a, 'e, 'r> {
     example: Option<Option<Value>>,
 }
 
-struct Best {
-    attempt: Attempt,
+pub struct Best {
+    pub attempt: Attempt,
     /// The examiner's count of readings when this one was made.
     reading: usize,
     /// Its value by shape, once that is needed.
-    value: Option<Option<Value>>,
+    pub value: Option<Option<Value>>,
     /// In `Salvage`, the elements of a list in pieces, if it is one.
-    pieces: HashSet<Value>,
+    pub pieces: HashSet<Value>,
+}
+
+impl Best {
+    fn new(attempt: Attempt, reading: usize) -> Self {
+        Self { attempt, reading, value: None, pieces: HashSet::new() }
+    }
 }
 
 pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>, first: Option<Reading>) -> Attempt {
@@ -84,7 +90,7 @@ impl Search<'_, '_, '_> {
     /// Looks at the brackets at `start`, and says where to go on.
     fn consider(&mut self, start: usize) -> usize {
         let Request { reply, view, .. } = *self.examiner.request;
-        let is_text = matches!(view.bare().shape.kind, Kind::Text) && view.takes_free_text();
+        let is_text = view.is_free_text();
         if is_text && !wrapper::is_providers(reply, start) {
             return start;
         }
@@ -114,14 +120,13 @@ impl Search<'_, '_, '_> {
                 attempt.note(RepairKind::SurplusCloser, end - 1);
             }
         }
-        attempt.mentioned = context::is_mentioned(reply, span.start, span.end);
+        attempt.mentioned |= context::is_mentioned(reply, span.start, span.end);
         self.weigh(attempt);
         end
     }
 
     fn weigh(&mut self, attempt: Attempt) {
-        let mut new =
-            Best { attempt, reading: self.examiner.readings, value: None, pieces: HashSet::new() };
+        let mut new = Best::new(attempt, self.examiner.readings);
         let Some(mut old) = self.best.take() else { return self.best = Some(new) };
         let is_limit = matches!(new.attempt.notes.fault(), Some((cause, _)) if cause.kind() == ErrorKind::Limit);
         self.best = Some(if self.are_equal(&mut old, &mut new) {
@@ -143,7 +148,19 @@ impl Search<'_, '_, '_> {
     }
 
     fn are_equal(&mut self, old: &mut Best, new: &mut Best) -> bool {
-        let reply = self.examiner.request.reply;
+        let Request { reply, view, .. } = *self.examiner.request;
+        // One object given twice may be one row or two.
+        let is_row = |best: &Best| {
+            best.attempt.text.is_none()
+                && lookahead::opener(&reply[best.attempt.start..]) == Some(Within::Object)
+        };
+        if view.list_element().is_some()
+            && is_row(old)
+            && is_row(new)
+            && self.value(new).as_ref().is_some_and(|rows| rows.get(1).is_none())
+        {
+            return false;
+        }
         !old.attempt.span.is_empty()
             && reply[old.attempt.span.clone()] == reply[new.attempt.span.clone()]
             || self.rival.is_none()
@@ -168,7 +185,7 @@ impl Search<'_, '_, '_> {
     }
 
     /// The target's type may lack `PartialEq`, so attempts are compared by shape.
-    fn value<'b>(&mut self, best: &'b mut Best) -> &'b mut Option<Value> {
+    pub fn value<'b>(&mut self, best: &'b mut Best) -> &'b mut Option<Value> {
         let (request, attempt) = (self.examiner.request, &best.attempt);
         best.value.get_or_insert_with(|| {
             attempt.step.ok()?;
@@ -180,60 +197,30 @@ impl Search<'_, '_, '_> {
         })
     }
 
-    /// Joins two pieces of a list, or else keeps the later attempt.
-    fn salvage(&mut self, mut old: Best, mut new: Best) -> Best {
-        const CORRECTIONS: [&str; 10] = [
-            "correct", "wait", "sorry", "actually", "instead", "revis", "wrong", "mistake", "訂正",
-            "修正",
-        ];
-        let Request { reply, view, .. } = *self.examiner.request;
-        let between = reply
-            .get(old.attempt.span.end..new.attempt.span.start)
-            .unwrap_or_default()
-            .to_lowercase();
-        let may_join =
-            view.list_element().is_some() && !CORRECTIONS.iter().any(|word| between.contains(word));
-        let (at, is_run) = (
-            new.attempt.span.start,
-            lookahead::opener(&reply[new.attempt.span.clone()]) == Some(Within::Object),
-        );
-        if may_join
-            && self.value(&mut old).is_some()
-            && self.value(&mut new).is_some()
-            && let (Some(Some(Value::Array(all))), Some(Some(Value::Array(more)))) =
-                (&mut old.value, &mut new.value)
-        {
-            if old.pieces.is_empty() {
-                old.pieces.extend(all.iter().cloned());
-            }
-            if is_run || !more.iter().any(|item| old.pieces.contains(item)) {
-                old.pieces.extend(more.iter().cloned());
-                all.append(more);
-                old.attempt.notes.absorb(new.attempt.notes, None);
-                old.attempt.note(RepairKind::JoinedPieces, at);
-                (old.attempt.span.end, old.attempt.mentioned) = (new.attempt.span.end, false);
-                return old;
-            }
-        }
-        new.attempt.note(RepairKind::DroppedAttempts, old.attempt.span.start);
-        new
-    }
-
     fn conclude(mut self) -> Attempt {
-        let reply = self.examiner.request.reply;
-        let Some(Best { attempt, reading, value, pieces }) = self.best.take() else {
+        let Request { reply, view, .. } = *self.examiner.request;
+        let Some(mut best) = self.best.take() else {
             return plain::answer(&mut self.examiner, self.hint);
         };
+        // A scalar in a wrapper may be no more than the input to one that is stated in words.
+        if !view.takes(Within::Object)
+            && !view.takes(Within::List)
+            && !view.takes_free_text()
+            && !self.salvages()
+        {
+            let mut stated = Best::new(plain::answer(&mut self.examiner, None), 0);
+            if stated.attempt.step.is_ok() && !self.are_equal(&mut best, &mut stated) {
+                self.rival = Some(stated.attempt.span.start);
+            }
+        }
+        let Best { attempt, reading, value, pieces } = best;
         if let Some(rival) = self.rival {
             return Attempt::failed(Cause::SeveralAnswers, rival..rival);
         } else if attempt.mentioned {
             return Attempt::failed(Cause::OnlyMentioned, attempt.span);
         }
         if let (Some(Some(joined)), false) = (value, pieces.is_empty()) {
-            let json = crate::syntax::escapes::to_json(&joined);
-            let whole = Attempt::from(self.examiner.read_at(&json, 0))
-                .standing_for(attempt.span.clone(), json);
-            return if whole.step.is_ok() { attempt } else { whole };
+            return self.read_joined(attempt, &joined);
         }
         if attempt.step.is_ok() && reading != self.examiner.readings {
             let again =

@@ -3,14 +3,12 @@
 use super::echo;
 use crate::read::ENVELOPE_KEYS;
 use crate::read::survey::Member;
-use crate::shape::View;
+use crate::shape::{self, ROOT_KEY, View};
 use crate::syntax::lookahead;
 
 /// What stands under one of these is not offered as the answer.
-const NOT_ANSWERS: [&str; 8] =
-    ["error", "errors", "exception", "example", "examples", "schema", "format", "expected_format"];
-/// The key under which a root is put for a provider that wants an object.
-pub const ROOT_KEY: &str = "value";
+const NOT_ANSWERS: [&str; 7] =
+    ["error", "errors", "exception", "example", "examples", "schema", "format"];
 const CALL_KEYS: [&str; 6] = ["name", "type", "id", "index", "call_id", "tool_call_id"];
 
 /// The member that holds the answer, if this object is a tool call or a filled-in JSON Schema.
@@ -24,8 +22,10 @@ pub fn envelope<'m, 't>(
         .find(|member| ENVELOPE_KEYS.contains(&&*member.key) && !view.declares(&member.key))?;
     let others =
         || members.iter().filter(|member| member.at != content.at).map(|member| &*member.key);
-    let is_call =
-        |marker| others().any(|key| key == marker) && others().all(|key| CALL_KEYS.contains(&key));
+    let is_call = |marker| {
+        others().any(|key| key == marker)
+            && others().all(|key| CALL_KEYS.contains(&key) || !view.declares(key))
+    };
     let fits = match &*content.key {
         "properties" => {
             others().all(echo::is_schema_keyword) && {
@@ -45,7 +45,8 @@ pub fn envelope<'m, 't>(
 /// The only member, if its key is undeclared.
 pub fn sole<'m, 't>(members: &'m [Member<'t>], view: View<'_>) -> Option<&'m Member<'t>> {
     let [only] = members else { return None };
-    let is_offered = !NOT_ANSWERS.iter().any(|key| key.eq_ignore_ascii_case(&only.key));
+    let is_offered = !shape::words(&only.key)
+        .any(|word| NOT_ANSWERS.iter().any(|known| known.eq_ignore_ascii_case(word)));
     (is_offered && !view.declares(&only.key)).then_some(only)
 }
 

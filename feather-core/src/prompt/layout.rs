@@ -1,6 +1,6 @@
 //! Lays out JSON, or something like it, with a comment beside each value.
 
-use crate::syntax::lookahead;
+use crate::syntax::omission;
 
 pub enum Node {
     Leaf(String),
@@ -75,7 +75,7 @@ impl Page {
         // After `[`, an ellipsis in a comment would read as an omission.
         if matches!(item.node, Node::List(_))
             && !fits_on_a_line(&item.node)
-            && lookahead::holds_ellipsis(&self.comment)
+            && omission::holds_ellipsis(&self.comment)
         {
             self.text += "// ";
             self.text += &std::mem::take(&mut self.comment);

@@ -140,26 +140,30 @@ pub fn boolean(text: &str) -> Option<bool> {
         .find_map(|(words, value)| is_among(words).then_some(value))
 }
 
-/// `"null"`, `"none"` or `"n/a"`.
+pub const WORDS_FOR_NULL: [&str; 3] = ["null", "none", "n/a"];
+
 pub fn is_word_for_null(text: &str) -> bool {
-    ["null", "none", "n/a"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+    WORDS_FOR_NULL.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
+
+/// Emphasis and quotes.
+pub const DECORATIONS: [(char, char); 8] = [
+    ('*', '*'),
+    ('_', '_'),
+    ('`', '`'),
+    ('"', '"'),
+    ('\'', '\''),
+    ('“', '”'),
+    ('‘', '’'),
+    ('「', '」'),
+];
 
 /// `text`, and then the same with one more layer of quotes, emphasis or full stop taken off.
 pub fn undecorated(text: &str) -> impl Iterator<Item = &str> {
-    const PAIRS: [(char, char); 8] = [
-        ('*', '*'),
-        ('_', '_'),
-        ('`', '`'),
-        ('"', '"'),
-        ('\'', '\''),
-        ('“', '”'),
-        ('‘', '’'),
-        ('「', '」'),
-    ];
     let peel = |text: &&'_ str| -> Option<(usize, usize)> {
-        let inner =
-            PAIRS.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
+        let inner = DECORATIONS
+            .iter()
+            .find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
         let stopless = text.strip_suffix(['.', '。']).filter(|rest| !rest.ends_with('.'));
         match inner {
             Some(inner) => Some((text.chars().next()?.len_utf8(), inner.len())),

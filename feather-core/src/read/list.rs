@@ -1,15 +1,13 @@
 //! Lists and tuples.
 
-use std::borrow::Cow;
-
 use super::object::Sink;
 use super::{Reader, coerce};
-use crate::report::{Cause, ErrorKind, Issue, IssueCode, RepairKind, Segment};
+use crate::report::{Cause, Issue, IssueCode, RepairKind, Segment};
 use crate::shape::{Count, Kind, Ruled, Shape, Slot, View};
 use crate::syntax::escapes::Use;
 use crate::syntax::lookahead::{self, Punct};
-use crate::syntax::quotes::Quote;
-use crate::syntax::{Checkpoint, Frame, Step, Stop, Token, Within};
+use crate::syntax::omission;
+use crate::syntax::{Frame, Step, Stop, Token, Within};
 
 /// Reads one element and keeps it. It is given the list's own shape, and the element's index.
 pub(super) trait Element:
@@ -187,11 +185,13 @@ impl<'a> Reader<'a> {
             self.pos = self.text.len() - after_comma.unwrap_or(next).len();
             return Ok(true);
         }
-        if lookahead::starts_with_ellipsis(
-            after_comma.unwrap_or(next).trim_start_matches(['(', '[']),
-        ) || lookahead::holds_ellipsis(
-            &self.rest()[..self.rest().len() - after_comma.unwrap_or(next).len()],
-        ) {
+        let after_gap = after_comma.unwrap_or(next);
+        let gap = &self.rest()[..self.rest().len() - after_gap.len()];
+        let ends_in_comment = gap.lines().skip(1).any(|line| line.trim_start().starts_with('/'));
+        if omission::is_stand_in(lookahead::first_line(after_gap))
+            || ends_in_comment
+            || omission::is_admitted_in(gap)
+        {
             return self.cursor.fail(Cause::Omission, self.cursor.pos);
         }
         // A run has no closer, so nothing else shows that it is whole.
@@ -202,40 +202,5 @@ impl<'a> Reader<'a> {
             self.cursor.repaired(RepairKind::CutOff, self.cursor.pos);
         }
         Ok(false)
-    }
-
-    /// Reads a string that holds an object or a list. Leaves anything else alone.
-    pub(crate) fn encoded(&mut self, kind: Within) -> Step<Option<Cow<'a, str>>> {
-        let Some(quote) = Quote::opening(self.rest()) else { return Ok(None) };
-        let inside = self.rest()[quote.len()..].trim_start_matches("\\n").trim_start();
-        if lookahead::opener(inside) != Some(kind) {
-            return Ok(None);
-        }
-        Ok(match self.token(Use::Text)? {
-            Token::Text(json) => Some(json),
-            _ => None,
-        })
-    }
-
-    /// Reads the JSON in the string at `start`. If it is not JSON, the string is what is wrong.
-    pub(super) fn read_encoded<'p>(
-        &mut self,
-        json: &'p str,
-        start: &Checkpoint<'a>,
-        view: View<'a>,
-        read: impl FnOnce(&mut Reader<'p>) -> Step,
-    ) -> Step
-    where
-        'a: 'p,
-    {
-        self.repaired(RepairKind::Coerced, start.pos);
-        let step = self.read_part(json.trim(), start.pos, read);
-        match self.notes.fault() {
-            Some((cause, _)) if step.is_err() && cause.kind() != ErrorKind::Limit => {
-                self.rewind(start)?;
-                self.wrong_type(view)
-            }
-            _ => step,
-        }
     }
 }

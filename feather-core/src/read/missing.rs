@@ -66,5 +66,5 @@ fn may_be_marker(text: &str) -> bool {
     let starts_with =
         |word: &str| inside.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     quote.is_some_and(|quote| inside.starts_with(|c| quote.is_closer(c)))
-        || ["null", "none", "n/a", "undefined"].into_iter().any(starts_with)
+        || coerce::WORDS_FOR_NULL.into_iter().chain(["undefined"]).any(starts_with)
 }

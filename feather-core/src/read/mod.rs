@@ -6,6 +6,7 @@
 mod any;
 pub mod coerce;
 mod dynamic;
+mod encoded;
 mod foreign;
 mod host;
 mod items;

@@ -5,10 +5,11 @@ use super::object::{Progress, Sink};
 use super::survey::Member;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
 use crate::shape::{self, Field, Named, Unknown, View};
-use crate::syntax::{Step, lookahead, scan};
+use crate::syntax::{Step, Token, lookahead, scan, unquoted};
 
 /// The keys under which a tool call or a JSON Schema may hold the real answer.
-pub const ENVELOPE_KEYS: [&str; 5] = ["arguments", "parameters", "input", "function", "properties"];
+pub const ENVELOPE_KEYS: [&str; 7] =
+    ["arguments", "args", "parameters", "input", "function", "properties", "schema"];
 
 impl<'a> Reader<'a> {
     /// `key` stands at `at`, and the notes had `len` entries before it.
@@ -68,7 +69,10 @@ impl<'a> Reader<'a> {
             && (open.any(|field| is_named_in(field, key))
                 || lookahead::opener(self.rest()).is_some() && {
                     let inside = lookahead::skip_gap(self.rest().trim_start_matches(['{', '｛']));
-                    lookahead::key(inside).is_some_and(|(key, _)| self.declares(key))
+                    lookahead::key(inside).is_some_and(|(key, _)| {
+                        absent_optional(progress).any(|field| is_named_in(field, key))
+                            || self.declares(key)
+                    })
                 })
     }
 
@@ -84,16 +88,18 @@ impl<'a> Reader<'a> {
             };
             let value = &self.text[member.value.clone()];
             if is_declared
-                || matches!(value, "null" | "None" | "\"\"")
+                || value == "\"\""
+                || matches!(unquoted::keyword(value), Some(Token::Null(_)))
                 || self.host_claims(start, &member.key)
             {
                 continue;
             }
             let inner = self.survey(member.value.start, None).members;
-            let named = |inner: &Member<'_>| object.find(&inner.key).map(shape::Match::index);
-            let only_absent = inner
-                .iter()
-                .all(|inner| named(inner).is_some_and(|index| !progress.seen.has(index)));
+            let is_absent = |inner: &Member<'_>| match object.find(&inner.key) {
+                Some(found) => !progress.seen.has(found.index()),
+                None => absent_optional(progress).any(|field| is_named_in(field, &inner.key)),
+            };
+            let only_absent = inner.iter().all(is_absent);
             for field in absent_optional(progress) {
                 let is_inside =
                     only_absent && inner.iter().any(|inner| is_named_in(field, &inner.key));
@@ -136,7 +142,11 @@ fn is_named_in(field: &Field, key: &str) -> bool {
             && key.bytes().any(|byte| byte | 0x20 == first)
             && shape::words(key).map(span).any(|(start, _)| {
                 let mut ends = shape::words(&key[start..]).map(span).take(6);
-                ends.any(|(_, end)| shape::folds_equal(name, &key[start..end]))
+                ends.any(|(_, end)| {
+                    let words = &key[start..end];
+                    shape::folds_equal(name, words)
+                        || words.strip_suffix('s').is_some_and(|one| shape::folds_equal(name, one))
+                })
             })
     })
 }

@@ -5,7 +5,7 @@ use super::Reader;
 use super::tagged::Build;
 use crate::report::{ErrorKind, IssueCode};
 use crate::shape::{Kind, UNION_NESTING, Union, View};
-use crate::syntax::{Checkpoint, Keys, Step, Stop, Within};
+use crate::syntax::{Checkpoint, Keys, Step, Stop, Within, lookahead};
 
 /// A lookup takes about as long as reading this many bytes.
 const LOOKUP_COST: usize = 64;
@@ -65,20 +65,20 @@ impl<'a> Reader<'a> {
     }
 
     fn choose(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step {
-        // Without remembered verdicts, unions inside unions would take exponential time.
-        let is_recording = self.rare.as_ref().is_some_and(|rare| rare.recording);
-        let is_rereading = self.work > self.text.len() + 256 && self.at_container();
-        if is_rereading {
-            self.spend(LOOKUP_COST)?;
-        }
-        let key = (is_recording || is_rereading)
-            .then(|| (trials.view.shape.identity(), trials.start.pos, self.exact));
-        let known = key.and_then(|key| self.rare().verdicts.get(&key).copied());
+        let key = (trials.view.shape.identity(), trials.start.pos, self.exact);
+        let known = match self.remembers(key.1) {
+            true => {
+                self.spend(LOOKUP_COST)?;
+                self.rare().verdicts.get(&key).copied()
+            }
+            false => None,
+        };
         let (verdict, is_read) = match known {
             Some(verdict) => (verdict, false),
             None => self.judge(trials)?,
         };
-        if let (Some(key), None) = (key, known) {
+        // Asked again, because judging may be what began the rereading.
+        if known.is_none() && self.remembers(key.1) {
             self.rare().verdicts.insert(key, verdict);
         }
         let view = trials.view;
@@ -92,6 +92,14 @@ impl<'a> Reader<'a> {
                 None => self.wrong_type(view),
             },
         }
+    }
+
+    /// Whether the verdict on the value at `at` is kept. Without that, unions inside unions would
+    /// take exponential time.
+    #[inline]
+    fn remembers(&self, at: usize) -> bool {
+        self.work > self.text.len() + 256 && lookahead::opener(&self.text[at..]).is_some()
+            || self.rare.as_ref().is_some_and(|rare| rare.recording)
     }
 
     /// Also says whether the value has been read and kept.

@@ -206,3 +206,6 @@ impl Root {
         View::of(&self.slot, &self.defs)
     }
 }
+
+/// The key under which a root is put for a provider that wants an object.
+pub const ROOT_KEY: &str = "value";

@@ -149,11 +149,15 @@ fn folded(name: &str) -> impl Iterator<Item = char> {
 pub fn words(key: &str) -> impl Iterator<Item = &str> {
     key.split(|c: char| !c.is_alphanumeric()).flat_map(|mut rest| {
         std::iter::from_fn(move || {
-            let mut humps = rest.as_bytes().windows(2);
-            let hump =
-                humps.position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+            // `userId`, `email2` and `IDNumber` each have two words.
+            let bytes = rest.as_bytes();
+            let hump = (1..bytes.len()).find(|&at| match bytes[at - 1..] {
+                [b'a'..=b'z', b'A'..=b'Z' | b'0'..=b'9', ..] => true,
+                [b'A'..=b'Z', b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..] => true,
+                _ => false,
+            });
             let word;
-            (word, rest) = rest.split_at(hump.map_or(rest.len(), |at| at + 1));
+            (word, rest) = rest.split_at(hump.unwrap_or(rest.len()));
             (!word.is_empty()).then_some(word)
         })
     })

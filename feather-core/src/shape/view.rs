@@ -157,6 +157,11 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Whether the value is any text, and nothing else.
+    pub fn is_free_text(self) -> bool {
+        matches!(self.bare().shape.kind, Kind::Text) && self.takes_free_text()
+    }
+
     /// Whether `word` is one of the choices.
     pub fn has_choice(self, word: &str) -> bool {
         self.any_form(&mut |view| match &view.shape.kind {

@@ -7,7 +7,6 @@ use crate::locate::context::{self, Lead};
 use crate::locate::reasoning::{self, Block, Landmark};
 use crate::locate::{brackets, extent};
 use crate::report::quote;
-use crate::shape::Kind;
 use crate::syntax::{Within, lookahead};
 
 /// How much of what follows an opener may be needed to tell JSON from prose.
@@ -16,7 +15,7 @@ const LOOKAHEAD: usize = 200;
 impl Follower {
     pub(super) fn prose(&mut self, context: &Context<'_>) -> Progress {
         let (text, view) = (context.text, context.root.view());
-        let is_text = matches!(view.bare().shape.kind, Kind::Text) && view.takes_free_text();
+        let is_text = view.is_free_text();
         let at = reasoning::next_stop(text, self.pos, &self.options);
         if is_text {
             self.show_prose(&text[self.pos..at]);
@@ -115,6 +114,7 @@ impl Follower {
 fn opens_value(context: &Context<'_>, at: usize) -> Option<bool> {
     let (text, rest) = (context.text, &context.text[at..]);
     let first = brackets::inside(rest);
+    let first = &first[..quote::boundary(first, LOOKAHEAD)];
     let is_late = rest.len() > LOOKAHEAD;
     if lookahead::opener(rest) == Some(Within::Object) {
         return (is_late || first.contains([':', '：', '}']))

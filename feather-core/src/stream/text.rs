@@ -37,15 +37,16 @@ impl OpenText {
             out.push_str(&text[self.at..special]);
             self.at = special;
             let [b'\\', word @ ..] = &bytes[special..] else { return };
-            let may_go_on = match word {
-                [b'u', ..] => {
-                    word.iter().all(|byte| byte.is_ascii_hexdigit() || b"u\\".contains(byte))
-                }
-                _ => word.iter().all(u8::is_ascii_lowercase),
-            };
+            let may_go_on = word.len() < ESCAPE_BYTES
+                && match word {
+                    [b'u', ..] => {
+                        word.iter().all(|byte| byte.is_ascii_hexdigit() || b"u\\".contains(byte))
+                    }
+                    _ => word.iter().all(u8::is_ascii_lowercase),
+                };
             let len = out.len();
             let decoded = escapes::push_plain_escape(out, bytes, special);
-            if word.len() < ESCAPE_BYTES && may_go_on && (decoded.is_none() || word[0] != b'u') {
+            if may_go_on && (decoded.is_none() || word[0] != b'u') {
                 return out.truncate(len);
             }
             self.at = decoded.unwrap_or_else(|| {

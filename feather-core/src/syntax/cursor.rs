@@ -26,7 +26,8 @@ pub trait Keys {
 /// How often, on average, each byte may be read again before the reply is refused. This is what
 /// keeps time linear, however unions, lookaheads and attempts nest.
 const REREADS: usize = 32;
-const FREE_WORK: usize = 1 << 20;
+/// Enough for a short reply that nests unions to the greatest depth.
+const FREE_WORK: usize = 4 << 20;
 
 pub struct Cursor<'a> {
     pub(crate) text: &'a str,

@@ -26,7 +26,7 @@ const LATEX: &str = "nabla ne nearrow neg neq newline newcommand nexists ngeq nl
     textnormal textrm textsf textstyle texttt tfrac therefore theta tilde times to top triangle \
     triangleq underbrace underline underset uparrow upsilon usepackage";
 
-/// How LaTeX commands begin that no real tab, line feed or carriage return is followed by.
+/// LaTeX commands whose other letters no real tab, line feed or carriage return is followed by.
 const SURELY_LATEX: &[&str] = &[
     "times",
     "theta",
@@ -34,7 +34,7 @@ const SURELY_LATEX: &[&str] = &[
     "textbf{",
     "textit{",
     "tfrac{",
-    "triangle ",
+    "triangle",
     "nabla",
     "rightarrow",
     "rangle",
@@ -91,7 +91,12 @@ fn code_unit(bytes: &[u8], at: usize) -> Option<u32> {
 fn looks_unmeant(word: &[u8]) -> bool {
     #[cold]
     fn is_surely_latex(word: &[u8]) -> bool {
-        SURELY_LATEX.iter().any(|command| word.starts_with(command.as_bytes()))
+        SURELY_LATEX.iter().any(|command| {
+            let after = word.strip_prefix(command.as_bytes());
+            after.is_some_and(|after| {
+                command.ends_with('{') || !after.first().is_some_and(u8::is_ascii_lowercase)
+            })
+        })
     }
     match word {
         [b'n', b'a', b'b', ..] | [b't' | b'r', b'a'..=b'z', ..] => is_surely_latex(word),
@@ -103,7 +108,7 @@ fn looks_unmeant(word: &[u8]) -> bool {
 /// `C:\temp` is valid JSON, but nobody means a tab there.
 #[inline]
 pub(super) fn starts_like_path(raw: &[u8]) -> bool {
-    matches!(raw, [b'C'..=b'E', b':', b'\\', b'n' | b'r' | b't', b'a'..=b'z', ..])
+    matches!(raw, [b'C'..=b'H' | b'c' | b'd', b':', b'\\', b'n' | b'r' | b't', b'a'..=b'z', ..])
 }
 
 /// Decodes the escape at `at`, or the whole run if it is `\u`, unless it is in any doubt.
@@ -147,7 +152,15 @@ pub fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
 
 fn is_latex(word: &[u8]) -> bool {
     let len = word.iter().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
+    // `\ne = 1` is a new line of code.
     LATEX.split(' ').any(|command| command.as_bytes() == &word[..len])
+        && !(len <= 3 && word[len..].starts_with(b" ="))
+}
+
+/// `server\Share`.
+fn starts_with_folder(text: &[u8]) -> bool {
+    let len = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    len > 0 && matches!(text[len..], [b'\\', b'A'..=b'Z', ..])
 }
 
 fn has_unknown_escape(raw: &[u8]) -> bool {
@@ -184,7 +197,17 @@ fn push_escape(
             out.push_str("\\\\");
             return Ok(at + 2);
         }
+        // A matrix's new row, or the start of a network path, or else one doubled backslash.
+        [b'\\', b'0'..=b'9', ..] if undoubled => return Err(Cause::UnclearBackslash),
+        [b'\\', host @ ..] if undoubled && at == 0 && starts_with_folder(host) => {
+            return Err(Cause::UnclearBackslash);
+        }
         [b'b' | b'f', ..] if undoubled => true,
+        [b'n' | b'r' | b't', ..]
+            if undoubled && raw.get(1..3) == Some(b":\\") && !is_latex(word) =>
+        {
+            return Err(Cause::UnclearBackslash);
+        }
         [b'n' | b'r' | b't', b'a'..=b'z', ..] if undoubled => {
             is_latex(word).then_some(true).ok_or(Cause::UnclearBackslash)?
         }

@@ -1,5 +1,6 @@
 //! Keys and their colons.
 
+use crate::syntax::omission;
 use std::borrow::Cow;
 use std::ops::Deref;
 
@@ -160,7 +161,7 @@ impl<'a> Cursor<'a> {
 
     fn unquoted_key(&mut self) -> Step<Cow<'a, str>> {
         let (at, rest) = (self.pos, self.rest());
-        if lookahead::starts_with_ellipsis(rest) {
+        if omission::starts_with_ellipsis(rest) {
             return self.fail(Cause::Omission, at);
         }
         let Some(len) = lookahead::unquoted_key_len(rest) else {

@@ -138,16 +138,21 @@ pub fn unquoted_key_len(text: &str) -> Option<usize> {
     (1..KEY_BYTES).contains(&len).then_some(len)
 }
 
+#[inline]
+pub fn starts_fence(text: &str) -> bool {
+    text.starts_with("```") || text.starts_with("~~~")
+}
+
+pub fn ends_with_fence(text: &str) -> bool {
+    text.ends_with("```") || text.ends_with("~~~")
+}
+
 /// Whether a fence with no tag, so a closing one, starts here.
 pub fn closing_fence(text: &str) -> bool {
-    (text.starts_with("```") || text.starts_with("~~~"))
-        && at_line_end(skip_blanks(text.trim_start_matches(['`', '~'])))
-}
-
-pub fn holds_ellipsis(text: &str) -> bool {
-    text.contains("...") || text.contains(['…', '⋯', '⋮'])
-}
-
-pub fn starts_with_ellipsis(text: &str) -> bool {
-    text.starts_with("..") || text.starts_with(['…', '⋯', '⋮'])
+    const LONGEST_FENCE: usize = 32;
+    starts_fence(text) && {
+        let marks =
+            text.bytes().take(LONGEST_FENCE).take_while(|byte| b"`~".contains(byte)).count();
+        at_line_end(skip_blanks(&text[marks..]))
+    }
 }

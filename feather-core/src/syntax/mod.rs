@@ -1,6 +1,7 @@
 //! The cursor: strings, numbers, separators, and their repairs. It knows no types.
 //!
-//! Each reader takes valid JSON on its hot path, and leaves the rest to a `#[cold]` branch.
+//! Each reader takes valid JSON on its hot path. The commonest repairs have a short path of their
+//! own, and the rest are left to a `#[cold]` branch.
 
 mod buffer;
 mod container;
@@ -10,6 +11,7 @@ mod key;
 pub mod lookahead;
 mod notes;
 pub mod number;
+pub mod omission;
 pub mod quotes;
 pub mod scan;
 mod separator;

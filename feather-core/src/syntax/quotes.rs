@@ -117,6 +117,9 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     pub(super) fn irregular_string(&mut self, quote: Quote, using: Use) -> Step<Cow<'a, str>> {
         let at = self.pos;
+        if lookahead::starts_fence(self.rest()) {
+            return self.fail(Cause::UnquotedText, at);
+        }
         let triple = self.triple_quote();
         let start = at + triple.map_or(quote.len(), str::len);
         if triple.is_some() || quote != Quote::Double {
@@ -179,8 +182,7 @@ impl<'a> Cursor<'a> {
         let after_space = before.ends_with(char::is_whitespace);
         if follow == Follow::Closer && lookahead::skip_spaces(after).is_empty() {
             // With nothing after it, this quote may as well have opened a quotation.
-            let doubtful =
-                inside.first.is_some() || after_space || before.ends_with(['(', '[', '=']);
+            let doubtful = inside.first.is_some() || may_lead_into_quotation(before);
             return if doubtful && self.within() != Within::Root {
                 self.cut_off()
             } else {
@@ -225,7 +227,7 @@ impl<'a> Cursor<'a> {
         let commented = lookahead::starts_comment(next)
             && (spaced || next.starts_with("/*") || next[1..].starts_with("/ "));
         let next = if commented { lookahead::skip_gap(next) } else { next };
-        if next.is_empty() || lookahead::closing_fence(next) && on_new_line {
+        if next.is_empty() || on_new_line && lookahead::closing_fence(next) {
             return Follow::Closer;
         }
         let (item, delimited) = match lookahead::punct(next) {
@@ -302,6 +304,10 @@ impl<'a> Cursor<'a> {
                     .is_some_and(|(key, _)| self.declares(key))
         })
     }
+}
+
+pub(super) fn may_lead_into_quotation(text: &str) -> bool {
+    text.ends_with(|c: char| c.is_whitespace() || "([=".contains(c))
 }
 
 fn starts_element(text: &str) -> bool {

@@ -2,9 +2,10 @@
 
 use super::container::starts_json_value;
 use super::lookahead::{self, Punct};
-use super::quotes::Quote;
+use super::quotes::{self, Quote};
 use super::{Cursor, Frame, Step, Within, scan};
 use crate::report::{Cause, RepairKind};
+use crate::syntax::omission;
 
 /// A comment between two items.
 #[derive(Clone, Copy)]
@@ -65,8 +66,8 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
-        if let Some(comment) = last_comment.filter(|_| frame.kind == Within::List) {
-            self.refuse_comment_ending_list(&frame, comment)?;
+        if let Some(comment) = last_comment {
+            self.refuse_closing_comment(&frame, comment)?;
         }
         if let Some(at) = comma.filter(|_| !frame.first) {
             self.repaired(RepairKind::ExtraComma, at);
@@ -136,39 +137,31 @@ impl<'a> Cursor<'a> {
 
     fn refuse_omitting_comment(&mut self, frame: &Frame<'a>, comment: Comment<'a>) -> Step {
         let omits = match frame.kind {
-            Within::List => lookahead::holds_ellipsis(comment.text),
-            _ => !frame.complete && lookahead::starts_with_ellipsis(comment.text),
+            Within::List if lookahead::opens_line(self.text, comment.at) => {
+                omission::is_admitted_in(comment.text)
+            }
+            Within::List => omission::holds_ellipsis(comment.text),
+            _ => !frame.complete && omission::starts_with_ellipsis(comment.text),
         };
         if omits { self.fail(Cause::Omission, comment.at) } else { Ok(()) }
     }
 
-    fn refuse_comment_ending_list(&mut self, frame: &Frame<'a>, comment: Comment<'a>) -> Step {
-        const OMISSIONS: [&str; 10] = [
-            "omitted",
-            "remaining",
-            "truncated",
-            "rest of",
-            " more",
-            "etc",
-            "so on",
-            "省略",
-            "以下",
-            "続く",
-        ];
-        let stands_for_items = frame.first && self.text[comment.at..].starts_with("/*");
-        let lower = comment.text.to_lowercase();
-        if stands_for_items
-            || lookahead::opens_line(self.text, comment.at)
-            || OMISSIONS.iter().any(|word| lower.contains(word))
-        {
-            return self.fail(Cause::Omission, comment.at);
-        }
-        Ok(())
+    fn refuse_closing_comment(&mut self, frame: &Frame<'a>, comment: Comment<'a>) -> Step {
+        let stands_alone = lookahead::opens_line(self.text, comment.at);
+        let omits = match frame.kind {
+            Within::List => {
+                stands_alone
+                    || frame.first && self.text[comment.at..].starts_with("/*")
+                    || omission::is_admitted_in(comment.text)
+            }
+            _ => stands_alone && !frame.complete && omission::is_admitted_in(comment.text),
+        };
+        if omits { self.fail(Cause::Omission, comment.at) } else { Ok(()) }
     }
 
     fn supply_comma(&mut self, frame: &Frame<'a>, from: usize) -> Step {
         let rest = self.rest();
-        if lookahead::starts_with_ellipsis(rest) {
+        if omission::starts_with_ellipsis(rest) {
             return self.fail(Cause::Omission, self.pos);
         }
         // Loose words after an element are a remark or a continuation, not another element.
@@ -269,7 +262,11 @@ impl<'a> Cursor<'a> {
         // `3,` may have been `3,500`.
         let in_number =
             self.text[..from].ends_with(|c: char| c.is_ascii_digit()) && &self.text[from..] == ",";
-        if frame.complete && !in_number && !self.options.hit_token_limit {
+        // In `"a.split(",` the quote may have opened a quotation.
+        let in_text =
+            self.text[..from].strip_suffix('"').is_some_and(quotes::may_lead_into_quotation)
+                && self.text[from..].starts_with(',');
+        if frame.complete && !in_number && !in_text && !self.options.hit_token_limit {
             self.repaired(RepairKind::MissingCloser, self.pos);
         } else if self.salvages() && !frame.outer.is_under_list() {
             self.repaired(RepairKind::CutOff, self.pos);

@@ -4,9 +4,10 @@ use super::lookahead::{self, Punct};
 use super::quotes::Quote;
 use super::{Cursor, Step, Token, Within, number};
 use crate::report::{Cause, RepairKind};
+use crate::syntax::omission;
 
 /// `true`, `false` or `null`, in any language's spelling.
-fn keyword(word: &str) -> Option<Token<'_>> {
+pub fn keyword(word: &str) -> Option<Token<'_>> {
     Some(match word {
         "true" | "True" | "TRUE" => Token::Bool(true, word),
         "false" | "False" | "FALSE" => Token::Bool(false, word),
@@ -24,12 +25,23 @@ pub fn literal_len(text: &str) -> Option<usize> {
     is_literal.then_some(word.len())
 }
 
+const TYPES: [&str; 12] = [
+    "string", "str", "int", "integer", "float", "number", "bool", "boolean", "array", "object",
+    "any", "decimal",
+];
+
+/// A quick test that every placeholder passes.
+#[inline(always)]
+pub fn may_start_placeholder(text: &[u8]) -> bool {
+    text.first_chunk::<3>().is_some_and(|start| {
+        matches!(start[0], b'<' | b'.')
+            || start[0].is_ascii_lowercase()
+                && TYPES.iter().any(|name| name.as_bytes()[..3] == *start)
+    })
+}
+
 /// `<name>`, or a type where its value should be: `string`, `int or null`, `string[]`.
 pub fn is_placeholder(text: &str) -> bool {
-    const TYPES: [&str; 12] = [
-        "string", "str", "int", "integer", "float", "number", "bool", "boolean", "array", "object",
-        "any", "decimal",
-    ];
     if let Some(name) = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
         return !name.is_empty() && !name.contains(['<', '>', '/', '=', '@']);
     }
@@ -42,10 +54,7 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// Why unquoted `text` can't be taken for a value.
 fn fault(text: &str) -> Option<Cause> {
-    let is_omission = lookahead::starts_with_ellipsis(text)
-        || text.ends_with("...")
-        || text.ends_with('…')
-        || matches!(text, "etc" | "etc." | "など" | "省略");
+    let is_omission = omission::is_stand_in(text) || text.ends_with("...") || text.ends_with('…');
     let is_arithmetic = [" + ", " * ", " ** ", " × "].iter().any(|sign| text.contains(sign))
         || text.starts_with(|c: char| c.is_ascii_digit() || c == '(')
             && (text.contains(['*', '+']) || text.contains(" / ") || text.contains(" - "))
@@ -57,15 +66,33 @@ fn fault(text: &str) -> Option<Cause> {
         Some(Cause::NotANumber)
     } else if is_placeholder(text) {
         Some(Cause::Placeholder)
-    } else if is_arithmetic {
+    } else if is_arithmetic || is_call(text) {
         Some(Cause::Expression)
     } else if text.contains("\\_") {
         Some(Cause::UnclearBackslash)
-    } else if text.starts_with('(') && text.contains([',', '\'']) || holds_more_than_text(text) {
+    } else if qualifies_null(text)
+        || text.starts_with('(') && text.contains([',', '\''])
+        || holds_more_than_text(text)
+    {
         Some(Cause::UnquotedText)
     } else {
         None
     }
+}
+
+/// `doc.get(name)` or `new Date()`, but not `item(s)`.
+fn is_call(text: &str) -> bool {
+    text.strip_suffix(')').and_then(|text| text.split_once('(')).is_some_and(|(name, arguments)| {
+        name.ends_with(|c: char| c.is_ascii_alphanumeric())
+            && (arguments.is_empty() || name.contains('.') && !name.contains([' ', '/']))
+    })
+}
+
+/// `null (not given)`.
+fn qualifies_null(text: &str) -> bool {
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    matches!(keyword(word), Some(Token::Null(_)))
+        && !rest.trim_start().starts_with(char::is_alphanumeric)
 }
 
 /// A quote, a `key: ` or a comment inside shows that this is not one plain value.
@@ -103,7 +130,10 @@ impl<'a> Cursor<'a> {
             _ if self.is_strict() => return self.fail(Cause::ExpectedValue, start),
             Some(token) => (token, RepairKind::Literal),
             None if literal.is_some() => (Token::LooseNumber(text), RepairKind::NumberSyntax),
-            None => match fault(text).or_else(|| self.remark_in_list(start, text)) {
+            None => match fault(text)
+                .or_else(|| self.remark_in_list(start, text))
+                .or_else(|| self.swallowed_key(text))
+            {
                 Some(cause) => return self.fail(cause, start),
                 None => (Token::Word(text), RepairKind::UnquotedText),
             },
@@ -181,12 +211,21 @@ impl<'a> Cursor<'a> {
         Ok(rest.len())
     }
 
-    /// Among quoted elements, loose words such as `and 3 more` are a remark.
+    /// `Ann age:41`.
+    fn swallowed_key(&self, text: &str) -> Option<Cause> {
+        let last_word = text.split_once(':')?.0.rsplit(' ').next()?;
+        self.declares(last_word).then_some(Cause::UnquotedText)
+    }
+
+    /// Among quoted elements, loose words such as `and 3 more` are a remark. In `1,000 yen`, the
+    /// words after the comma are no element either.
     fn remark_in_list(&self, start: usize, text: &str) -> Option<Cause> {
-        let previous = self.text[..start].trim_end().trim_end_matches(',').trim_end();
+        let (before, is_digit) = (&self.text[..start], |c: char| c.is_ascii_digit());
+        let previous = before.trim_end().trim_end_matches(',').trim_end();
+        let is_group = before.strip_suffix(',').is_some_and(|number| number.ends_with(is_digit))
+            && text.len() - text.trim_start_matches(is_digit).len() == 3;
         let is_remark = self.within() == Within::List
-            && text.contains(' ')
-            && self.follows_closed_value(previous.len());
+            && (is_group || text.contains(' ') && self.follows_closed_value(previous.len()));
         is_remark.then_some(Cause::UnquotedText)
     }
 }

@@ -1,8 +1,9 @@
 //! The lines of a reply, without the fences, tags and marks around their text.
 
+use crate::read::coerce;
 use crate::syntax::lookahead;
 
-/// Each line without its trailing space, tags and chat tokens. A fence is a blank line.
+/// Each line without its trailing space, tags and chat tokens. A fence or a rule is a blank line.
 pub fn of<'t>(pieces: &[&'t str]) -> Vec<&'t str> {
     pieces.iter().flat_map(|piece| without_turn_header(piece).lines()).map(undressed).collect()
 }
@@ -18,8 +19,12 @@ pub fn without_turn_header(text: &str) -> &str {
 
 fn is_fence(line: &str) -> bool {
     let line = line.trim();
-    (line.starts_with("```") || line.starts_with("~~~"))
+    lookahead::starts_fence(line)
         && line.trim_start_matches(['`', '~']).chars().all(char::is_alphanumeric)
+}
+
+fn is_rule(line: &str) -> bool {
+    line.trim().len() > 2 && line.bytes().all(|byte| b"-*_= ".contains(&byte))
 }
 
 fn is_tag(inside: &str) -> bool {
@@ -29,7 +34,7 @@ fn is_tag(inside: &str) -> bool {
 
 fn undressed(line: &str) -> &str {
     let mut line = line.trim_start_matches('\u{feff}').trim_end();
-    if is_fence(line) {
+    if is_fence(line) || is_rule(line) {
         return &line[..0];
     }
     line = line.strip_prefix("[/INST]").unwrap_or(line);
@@ -42,13 +47,20 @@ fn undressed(line: &str) -> &str {
         line = rest;
     }
     // At the end, `<name>` is a placeholder and `Vec<T>` is text.
-    let closes = |(_, tag): &(&str, &str)| {
-        is_tag(tag)
+    let closes = |(before, tag): &(&str, &str)| {
+        let is_text = tag.strip_prefix('/').is_some_and(|name| {
+            before.contains(&format!("<{name}")) || matches!(before.trim(), "-" | "*")
+        });
+        !is_text
+            && is_tag(tag)
             && (tag.starts_with(['/', '|', '｜']) || tag.starts_with("end_of") || *tag == "eos")
     };
-    while let Some((rest, _)) =
-        line.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).filter(closes)
-    {
+    for _ in 0..4 {
+        let Some((rest, _)) =
+            line.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).filter(closes)
+        else {
+            break;
+        };
         line = rest.trim_end();
     }
     if lookahead::skip_spaces(line).is_empty() { &line[..0] } else { line }
@@ -63,9 +75,17 @@ pub fn enclosed<'t>(pieces: &[&'t str]) -> Option<&'t str> {
     };
     let fenced = || {
         only("```", "```")
+            .or_else(|| only("~~~", "~~~"))
             .map(|block: &'t str| block.split_once('\n').map_or(block, |(_, content)| content))
     };
     only("<answer>", "</answer>").or_else(fenced).map(str::trim)
+}
+
+/// Whether a line reads as a remark of its own, and not as the rest of a value.
+pub fn is_sentence(line: &str) -> bool {
+    !line.starts_with(char::is_lowercase)
+        && indentation(line) == 0
+        && line.ends_with(['.', '!', '?', '。', '！', '？', ':'])
 }
 
 pub fn indentation(line: &str) -> usize {
@@ -103,33 +123,36 @@ pub fn bullet(line: &str) -> Option<(Bullet, &str)> {
 
 /// The text inside the bold, code marks or quotes that enclose all of it.
 pub fn unwrapped(text: &str) -> &str {
-    const PAIRS: [(&str, &str); 4] = [("**", "**"), ("`", "`"), ("\"", "\""), ("“", "”")];
-    PAIRS.iter().fold(text.trim(), |text, (open, close)| {
-        let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
-        inside.filter(|inside| !inside.contains(open)).unwrap_or(text)
+    let peel = |text: &'_ str, (open, close): (char, char)| {
+        let marks = if text.starts_with("**") { 2 } else { 1 };
+        let inside = text.strip_prefix(open)?.strip_suffix(close)?;
+        let inside =
+            if marks == 2 { inside.strip_prefix(open)?.strip_suffix(close)? } else { inside };
+        // `__init__` is a name.
+        (open != '_' && !inside.contains(open)).then(|| (open.len_utf8() * marks, inside.len()))
+    };
+    coerce::DECORATIONS.into_iter().fold(text.trim(), |text, marks| {
+        peel(text, marks).map_or(text, |(at, len)| &text[at..at + len])
     })
 }
 
 /// Whether the model is saying that it can't or won't answer.
 pub fn is_apology(line: &str) -> bool {
-    const SIGNS: [&str; 16] = [
-        "sorry",
-        "apolog",
-        "unfortunately",
-        "i can't",
-        "i can’t",
-        "i cannot",
-        "i couldn't",
-        "i could not",
-        "i won't",
-        "unable to",
-        "not able to",
-        "i don't have",
-        "i need more",
-        "申し訳",
-        "できません",
-        "すみません",
-    ];
-    let line = line.to_lowercase();
-    SIGNS.iter().any(|sign| line.contains(sign))
+    const SIGNS: &str = "unfortunately|i can't|i cannot|i can not|i couldn't|i could not|i won't|i'm unable|i am unable|i was unable|\
+        i'm not able|i am not able|i don't have|i don't see|i do not|i need more|sorry, but|please provide|please send|\
+        申し訳|できません|すみません";
+    has_any(line, SIGNS)
+}
+
+/// Whether the model is closing its turn, and so no longer giving a value.
+pub fn is_sign_off(line: &str) -> bool {
+    has_any(
+        line,
+        "let me know|hope th|hope it|feel free|anything else|would you like|if you need|お知らせ|お申し付け",
+    )
+}
+
+fn has_any(line: &str, signs: &str) -> bool {
+    let line = line.to_lowercase().replace('’', "'");
+    signs.split('|').any(|sign| line.contains(sign))
 }

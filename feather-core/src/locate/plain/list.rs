@@ -5,7 +5,7 @@ use super::{Refusal, Rewritten};
 use crate::report::Cause;
 use crate::shape::View;
 use crate::syntax::escapes::to_json;
-use crate::syntax::{Within, lookahead};
+use crate::syntax::{Within, omission};
 
 pub(super) fn rewrite<'t>(
     lines: &[&'t str],
@@ -27,11 +27,13 @@ pub(super) fn rewrite<'t>(
             (filled().filter_map(lines::bullet).map(|(_, item)| item).collect(), true)
         }
         Some(Err(refusal)) => return Err(refusal),
-        None if filled().count() > 1 && filled().all(is_plain_item) => (filled().collect(), false),
+        None if filled().count() > 1 && filled().all(is_plain_item) && !has_heading(lines) => {
+            (filled().collect(), false)
+        }
         None if salvages => (filled().filter(|line| !line.ends_with([':', '：'])).collect(), true),
         None => return Ok(None),
     };
-    if let Some(item) = items.iter().find(|item| is_omission(item)) {
+    if let Some(item) = items.iter().find(|item| omission::is_stand_in(item)) {
         return Err((Cause::Omission, item));
     }
     let (Some(first), Some(last)) = (items.first(), items.last()) else { return Ok(None) };
@@ -51,6 +53,7 @@ fn bulleted<'t>(lines: &[&'t str]) -> Result<Vec<&'t str>, Refusal<'t>> {
                     (Some(Bullet::Numbered(before)), Bullet::Numbered(number)) => {
                         number.checked_sub(before) == Some(1) || number == 1 && before == 1
                     }
+                    (None, Bullet::Numbered(number)) => number <= 1,
                     _ => previous.is_none_or(|before| before == mark),
                 };
                 if has_ended || !follows_on || is_indented {
@@ -62,13 +65,19 @@ fn bulleted<'t>(lines: &[&'t str]) -> Result<Vec<&'t str>, Refusal<'t>> {
                 items.push(item);
                 previous = Some(mark);
             }
-            None if is_omission(line.trim()) || matches!(line.trim(), "-" | "*") => {
+            None if omission::is_stand_in(line.trim())
+                || !has_ended
+                    && line.len() < 40
+                    && !line.ends_with('?')
+                    && !line.trim_start().starts_with(char::is_uppercase)
+                    && omission::is_admitted_in(line)
+                || is_empty_item(line.trim()) =>
+            {
                 return Err((Cause::Omission, line));
             }
             // An item that runs on must not be cut short.
             None if !has_ended
-                && (is_indented
-                    || !lines[index - 1].is_empty() && !line.starts_with(char::is_uppercase)) =>
+                && (is_indented || !lines[index - 1].is_empty() && !lines::is_sentence(line)) =>
             {
                 return Err((Cause::UnclearLines, line));
             }
@@ -78,9 +87,30 @@ fn bulleted<'t>(lines: &[&'t str]) -> Result<Vec<&'t str>, Refusal<'t>> {
     Ok(items)
 }
 
-fn is_omission(item: &str) -> bool {
-    let item = item.trim_start_matches('(');
-    lookahead::starts_with_ellipsis(item) || matches!(item, "etc" | "etc." | "and so on" | "など")
+/// `-` or `3.`, with nothing after it.
+fn is_empty_item(line: &str) -> bool {
+    matches!(line, "-" | "*")
+        || line.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+/// A first line that is set apart from the others.
+fn has_heading(lines: &[&str]) -> bool {
+    let mut lines = lines.iter().skip_while(|line| line.is_empty());
+    let is_bold = |line: &&str| line.starts_with("**");
+    match (lines.next(), lines.next()) {
+        (Some(first), Some(second)) => second.is_empty() || is_bold(first) && !is_bold(second),
+        _ => false,
+    }
+}
+
+/// `1.a`, `a) b`, `(1) a`, `① a` or `-a`: a mark that may as well be part of the text.
+fn has_unclear_mark(line: &str) -> bool {
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    line.starts_with(|c| ('①'..='⑳').contains(&c))
+        || unnumbered
+            .strip_prefix(['.', '-', '*'])
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        || matches!(line.as_bytes(), [_, b')' | b'.', b' ', ..] | [b'(', _, b')', ..])
 }
 
 /// Not a sentence, a heading, or a scrap of JSON or of a table.
@@ -89,5 +119,6 @@ fn is_plain_item(line: &str) -> bool {
         .trim_end_matches(['*', '"'])
         .ends_with(['.', '!', '?', ':', ',', '。', '！', '？', '：', '{', '[', '}', ']', '|'])
         && !line.starts_with(['{', '[', '|'])
+        && !has_unclear_mark(line)
         && !line.trim_start_matches('#').starts_with(' ')
 }

@@ -79,7 +79,11 @@ pub(super) fn answer(examiner: &mut Examiner<'_, '_, '_>, hint: Option<Cause>) -
         .rfind(|line| !line.is_empty())
         .filter(|_| lines.iter().filter(|line| !line.is_empty()).count() == 1);
     let sole_pieces =
-        pieces.first().filter(|_| pieces.len() == 1).into_iter().chain(only_line).chain(&enclosed);
+        pieces.first().filter(|_| pieces.len() == 1).into_iter().chain(only_line).chain(
+            enclosed.as_ref().filter(|_| {
+                view.takes(Within::Object) || view.takes(Within::List) || !view.takes(Within::Root)
+            }),
+        );
     let is_free_text = view.takes_free_text() && !matches!(view.bare().shape.kind, Kind::Any);
     for piece in sole_pieces.take(if is_free_text && only_line.is_none() { 1 } else { 3 }) {
         if let Some(attempt) = json_scalar(examiner, piece) {

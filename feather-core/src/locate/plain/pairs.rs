@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::{Refusal, Rewritten, lines};
 use crate::report::Cause;
 use crate::shape::{Kind, View};
+use crate::syntax::Token;
 use crate::syntax::escapes::to_json;
-use crate::syntax::unquoted::is_placeholder;
+use crate::syntax::unquoted::{is_placeholder, keyword};
 
 pub struct Pair<'t> {
     pub key: &'t str,
@@ -26,9 +27,12 @@ fn split(line: &str) -> Option<(&str, &str)> {
     let key = key.trim_matches(['*', '`', '"', ' ']);
     let is_time = key.ends_with(|c: char| c.is_ascii_digit())
         && value.starts_with(|c: char| c.is_ascii_digit());
+    // `Age (years)`.
+    let name =
+        key.strip_suffix(')').and_then(|key| key.split_once(" (")).map_or(key, |(name, _)| name);
     let is_key = (1..=80).contains(&key.len())
         && key.split(' ').count() <= 5
-        && !key.contains([',', '{', '[', '(', '!', '。']);
+        && !name.contains([',', '{', '[', '(', '!', '。']);
     (is_key && !is_time && !value.starts_with("//")).then_some((key, value.trim()))
 }
 
@@ -48,7 +52,13 @@ pub fn all_pairs<'t>(
         let is_nested = next.is_some_and(|next| {
             lines::indentation(lines[next]) > lines::indentation(lines[start]) + 1
         });
+        // After a sentence, `First: price` may be more of the same text.
+        let may_go_on = (value.is_empty() || value.ends_with(['.', ':', '。'])) && below.is_empty();
+        let next_key = next.and_then(|next| split(lines[next])).map(|(key, _)| key);
         let value = match is_text(key) {
+            Some(true) if may_go_on && next_key.is_some_and(|key| is_text(key).is_none()) => {
+                return Err((Cause::UnclearLines, lines[start]));
+            }
             None if is_nested && value.is_empty() && !pairs.is_empty() => {
                 return Err((Cause::UnclearLines, lines[start]));
             }
@@ -69,31 +79,46 @@ fn whole_value<'t>(
     is_text: bool,
     is_bounded: bool,
 ) -> Result<Cow<'t, str>, Refusal<'t>> {
-    let is_rule = |line: &str| line.len() > 2 && line.bytes().all(|byte| byte == b'-');
-    let adjacent = below.iter().take_while(|line| !line.is_empty() && !is_rule(line)).count();
-    let later = below[adjacent..].iter().find(|line| !line.is_empty() && !is_rule(line));
-    if let Some(line) = later.filter(|line| {
-        is_text && (is_bounded || lines::indentation(line) > 0) || first.is_empty() && adjacent == 0
-    }) {
+    let (adjacent, later) =
+        below.split_at(below.iter().take_while(|line| !line.is_empty()).count());
+    let is_remark = |line: &str| {
+        // After a sentence, another may be the same text's next paragraph.
+        let may_go_on = is_text
+            && first.ends_with(['.', '。'])
+            && first.contains([' ', '。'])
+            && !lines::is_sign_off(line);
+        !is_bounded
+            && !first.is_empty()
+            && !first.ends_with(':')
+            && !may_go_on
+            && lines::is_sentence(line)
+    };
+    if let Some(line) = later
+        .iter()
+        .find(|line| !line.is_empty())
+        .filter(|line| (is_text || first.is_empty()) && !is_remark(line))
+    {
         return Err((Cause::UnclearLines, line));
     }
-    let Some(second) = below.first().filter(|_| adjacent > 0) else { return Ok(first.into()) };
-    let may_be_prose = !is_bounded
-        && !first.is_empty()
-        && lines::indentation(second) == 0
-        && !second.starts_with(char::is_lowercase);
-    match (may_be_prose, is_text) {
-        _ if matches!(first, "|" | ">" | "|-" | ">-") || lines::bullet(second).is_some() => {
-            Err((Cause::UnclearLines, second))
-        }
-        (true, true) => Err((Cause::UnclearLines, second)),
-        (true, false) => Ok(first.into()),
-        (false, _) => {
-            let all =
-                std::iter::once(first).chain(below[..adjacent].iter().map(|line| line.trim()));
-            Ok(all.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").into())
-        }
+    let Some(second) = adjacent.first().filter(|second| is_text || !is_remark(second)) else {
+        return Ok(first.into());
+    };
+    // A capital may start a remark, and uneven indentation may be part of the text.
+    let runs_on = |line: &&str| {
+        let starts_anew = line.starts_with(|c: char| c.is_uppercase() || c == '#')
+            && !first.is_empty()
+            || line.contains(": ")
+            || line.ends_with(':');
+        !starts_anew
+            && lines::bullet(line).is_none()
+            && lines::indentation(line) == lines::indentation(second)
+            && (is_bounded || line.is_ascii() || !is_remark(line))
+    };
+    if matches!(first, "|" | ">" | "|-" | ">-") || !adjacent.iter().all(runs_on) {
+        return Err((Cause::UnclearLines, second));
     }
+    let all = std::iter::once(first).chain(adjacent.iter().map(|line| line.trim()));
+    Ok(all.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").into())
 }
 
 pub(super) fn rewrite<'t>(
@@ -127,8 +152,17 @@ pub(super) fn rewrite<'t>(
     if declared.is_empty() || declared.len() == 1 && has_prose() || explains_itself || is_json {
         return Ok(None);
     }
-    if declared.iter().any(|(_, value)| is_placeholder(lines::unwrapped(value))) {
+    if declared
+        .iter()
+        .any(|(_, value)| is_placeholder(lines::unwrapped(value)) || is_bracketed_name(value))
+    {
         return Err((Cause::OnlyEcho, declared[0].0));
+    }
+    let holds_key = |value: &str| {
+        value.split([',', ';', '|']).skip(1).filter_map(split).any(|(key, _)| view.declares(key))
+    };
+    if let Some((_, value)) = declared.iter().find(|(_, value)| holds_key(value)) {
+        return Err((Cause::UnclearLines, value));
     }
     let pairs = all_pairs(lines, &is_text)?;
     let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else { return Ok(None) };
@@ -142,11 +176,22 @@ pub(super) fn rewrite<'t>(
     }))
 }
 
+/// `[Company Name]`.
+fn is_bracketed_name(value: &str) -> bool {
+    let inside =
+        value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
+    inside.contains(' ') && inside.chars().all(|c| c.is_alphabetic() || c == ' ')
+}
+
 fn json_value<'t>(pair: &Pair<'t>) -> Result<String, Refusal<'t>> {
     let value = &*pair.value;
     let is_scrap_of_json = value.ends_with(',') || value.contains("\":");
     match value {
-        "null" | "None" | "NULL" => Ok("null".into()),
+        _ if !value.starts_with('"')
+            && matches!(keyword(lines::unwrapped(value)), Some(Token::Null(_))) =>
+        {
+            Ok("null".into())
+        }
         _ if is_scrap_of_json => Err((Cause::UnclearLines, pair.line)),
         _ if value.starts_with('"') && serde_json::from_str::<String>(value).is_ok() => {
             Ok(value.into())

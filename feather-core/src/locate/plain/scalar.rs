@@ -56,13 +56,21 @@ pub(super) fn rewrite<'t>(
     let lines: Vec<&str> =
         lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).collect();
     let whole = lines.first().copied().filter(|_| lines.len() == 1);
-    let stated =
-        match whole.or(enclosed).and_then(|text| prose.candidate(text.trim_start_matches("# "))) {
-            Some(whole) => Some(whole),
-            None => prose.stated(&lines)?,
-        };
+    let alone = whole.or(enclosed).and_then(|text| prose.candidate(text.trim_start_matches("# ")));
+    let stated = match (alone, whole) {
+        (Some(alone), Some(_)) => Some(alone),
+        (alone, _) => match (
+            alone.clone(),
+            prose.stated(&lines)?.or_else(|| alone.and(prose.sentence(lines.last()?))),
+        ) {
+            (Some(alone), Some(stated)) if !prose.same(&alone, &stated) => {
+                return Err((Cause::SeveralAnswers, stated.text));
+            }
+            (alone, stated) => alone.or(stated),
+        },
+    };
     let is_guess = stated.is_none();
-    let picked = stated.or_else(|| prose.only_one(&lines).filter(|_| salvages));
+    let picked = if is_guess && salvages { prose.only_one(&lines) } else { stated };
     // One word is meant as the answer, so the issue with it is the best thing to report.
     let lone_word = whole.filter(|text| {
         !text.contains(' ') && text.chars().count() < 12 && !lines::is_apology(text)
@@ -105,12 +113,22 @@ impl Prose<'_, '_, '_, '_> {
                 let is_number = coerce::decimal(bare) != Err(crate::shape::Misread::WrongType);
                 (is_number && !text.ends_with("..")).then(|| to_json(bare))?
             }
+            _ if !self.may_be_choice(text) && !self.may_be_choice(bare) => return None,
             _ => [text, bare].into_iter().map(to_json).find(|json| {
                 let reading = self.examiner.read_at(json, 0);
                 reading.step.is_ok() && !reading.fell_back
             })?,
         };
         Some(Candidate { json, text })
+    }
+
+    /// A quick look, which spares most words a reading.
+    fn may_be_choice(&self, text: &str) -> bool {
+        self.view.any_form(&mut |view| match &view.shape.kind {
+            Kind::Union(union) => coerce::choice(&union.variants, text).is_some(),
+            Kind::Text => coerce::choice(&view.ruled.rules.allowed, text).is_some(),
+            _ => true,
+        })
     }
 
     fn same(&self, a: &Candidate<'_>, b: &Candidate<'_>) -> bool {
@@ -126,8 +144,16 @@ impl Prose<'_, '_, '_, '_> {
         let Some(value) = ending.or(opening.clone()) else {
             return Ok(if last == 0 { self.sentence(lines[0]) } else { None });
         };
+        // "Answer: 42" outranks the steps before it. Any other label is one voice among several.
+        let is_final = is_answer_label(lines[last])
+            || last > 0 && is_answer_label(lines[last - 1]) && !lines[last].contains(':');
+        let rivals = (0..last).filter(|index| !is_final || is_answer_label(lines[*index]));
         let mut others: Vec<_> =
-            (0..last).filter_map(|index| self.after_label(lines, index)).collect();
+            rivals.filter_map(|index| self.after_label(lines, index)).collect();
+        if !is_final {
+            let sentences = lines.iter().flat_map(|line| line.split_inclusive(". "));
+            others.extend(sentences.filter_map(|sentence| self.sentence(sentence.trim_end())));
+        }
         if opening.is_some() {
             let clauses = lines.iter().flat_map(|line| line.split(is_pause));
             let last_words = clauses.filter_map(|clause| clause.split_whitespace().next_back());
@@ -147,7 +173,7 @@ impl Prose<'_, '_, '_, '_> {
         let is_numbering = line
             .strip_prefix("No.")
             .is_some_and(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()));
-        if opens && !is_numbering { self.candidate(word) } else { None }
+        if opens && !is_numbering && !lines::is_apology(line) { self.candidate(word) } else { None }
     }
 
     /// "Answer: X", with X on the same line or the next.
@@ -165,7 +191,11 @@ impl Prose<'_, '_, '_, '_> {
             ),
         };
         let clause = label.rsplit(['.', ',', ';', '!', '?', '。', '、']).next()?;
-        if has_caveat(clause, &["or", "would", "false", "no"]) || lines::is_apology(label) {
+        let is_count = self.is_bool() && value.contains(['0', '1']) && !is_answer_label(line);
+        if is_count
+            || has_caveat(clause, &["or", "would", "false", "no"])
+            || lines::is_apology(label)
+        {
             return None;
         }
         self.candidate(value.trim().trim_start_matches("** "))
@@ -214,15 +244,19 @@ impl Prose<'_, '_, '_, '_> {
 
     /// In `Salvage`: the only number, bool or choice in the text.
     fn only_one<'t>(&mut self, lines: &[&'t str]) -> Option<Candidate<'t>> {
-        let salvages = self.examiner.request.options.mode == Mode::Salvage;
-        let mut all = lines
-            .iter()
-            .take_while(|_| salvages)
-            .flat_map(|line| self.candidates(line))
-            .collect::<Vec<_>>()
-            .into_iter();
+        let mut all =
+            lines.iter().flat_map(|line| self.candidates(line)).collect::<Vec<_>>().into_iter();
         all.next().filter(|first| all.all(|other| self.same(&other, first)))
     }
+}
+
+fn is_answer_label(line: &str) -> bool {
+    let label = line
+        .rsplit_once([':', '：'])
+        .map_or("", |(label, _)| label)
+        .trim_end_matches('*')
+        .to_lowercase();
+    ["answer", "result", "verdict", "答え", "回答"].iter().any(|word| label.ends_with(word))
 }
 
 fn is_pause(c: char) -> bool {

@@ -151,11 +151,7 @@ pub fn words(key: &str) -> impl Iterator<Item = &str> {
         std::iter::from_fn(move || {
             // `userId`, `email2` and `IDNumber` each have two words.
             let bytes = rest.as_bytes();
-            let hump = (1..bytes.len()).find(|&at| match bytes[at - 1..] {
-                [b'a'..=b'z', b'A'..=b'Z' | b'0'..=b'9', ..] => true,
-                [b'A'..=b'Z', b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..] => true,
-                _ => false,
-            });
+            let hump = (1..bytes.len()).find(|&at| matches!(bytes[at - 1..], [b'a'..=b'z', b'A'..=b'Z' | b'0'..=b'9', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..]));
             let word;
             (word, rest) = rest.split_at(hump.unwrap_or(rest.len()));
             (!word.is_empty()).then_some(word)

@@ -1,6 +1,6 @@
 //! Repairs, and what is refused instead.
 
-use feather_core::Value;
+use feather_core::{StructuredOutput, Value};
 
 use crate::cases::types::*;
 
@@ -205,4 +205,29 @@ fn a_quote_at_the_cut_may_have_opened_a_quotation() {
         r#"{"path":"a.py","content":"s.split(","# => "truncated",
         r#"{"path":"a.py","content":"x = ", "# => "truncated",
     );
+}
+
+#[test]
+fn escapes_read_alike_wherever_they_fall_in_a_long_string() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    let pieces = [
+        "A",
+        "0123456789",
+        "é",
+        "語",
+        "😀",
+        r"\n",
+        r"\\",
+        r#"\""#,
+        r"\u00e9",
+        r"\u8a9e",
+        r"\ud83d\ude00",
+    ];
+    for round in 0..300 {
+        let kinds =
+            [rng.usize(..pieces.len()), rng.usize(..pieces.len()), rng.usize(..pieces.len())];
+        let text: String = (0..round * 5).map(|_| pieces[kinds[rng.usize(..3)]]).collect();
+        let json = format!(r#"["{text}", "\t"]"#);
+        assert_eq!(Value::extract(&json).ok(), serde_json::from_str(&json).ok(), "{json}");
+    }
 }

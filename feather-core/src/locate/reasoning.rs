@@ -39,10 +39,13 @@ pub enum Landmark<'a> {
     End,
 }
 
-#[inline]
+#[inline(always)]
 fn stands_at(text: &str, at: usize, mark: &str) -> bool {
-    let here = text.as_bytes().get(at..at + mark.len());
-    here.is_some_and(|here| here.iter().zip(mark.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b)))
+    // The last byte tells most marks apart, and from other text.
+    text.as_bytes().get(at..at + mark.len()).is_some_and(|here| {
+        here.last().map(|byte| byte | 0x20) == mark.bytes().last().map(|byte| byte | 0x20)
+            && here.eq_ignore_ascii_case(mark.as_bytes())
+    })
 }
 
 /// The next byte that may start a bracket or a mark.
@@ -125,8 +128,11 @@ impl Block {
     /// The end of the block, if its closing mark starts before `limit`.
     pub fn end(&mut self, text: &str, limit: usize, marks: Marks<'_>) -> Option<usize> {
         let (open, close) = (marks.open.as_bytes()[0], marks.close.as_bytes()[0]);
-        while let Some(found) = memchr::memchr2(open, close, text.as_bytes().get(self.at..limit)?) {
-            let at = self.at + found;
+        let starts_mark = |block| scan::equal(block, open) | scan::equal(block, close);
+        for at in scan::find_all(text.as_bytes().get(..limit)?, self.at, starts_mark) {
+            if at < self.at {
+                continue;
+            }
             self.at = at + 1;
             let tag = at..at + marks.close.len();
             if stands_at(text, at, marks.close) && !is_quoted(text, &tag) {

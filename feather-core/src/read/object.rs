@@ -1,5 +1,7 @@
 //! An object with declared fields.
 
+use std::num::NonZero;
+
 use super::Reader;
 use super::host::Claim;
 use crate::report::{Issue, IssueCode, RepairKind};
@@ -185,9 +187,14 @@ impl<'a> Reader<'a> {
             None => true,
         };
         while open {
+            if let Some((step, len)) = self.plain_members(progress, sink) {
+                self.note_under_field(&object.fields[progress.next - 1], len);
+                open = self.settle_member(progress, step, len)?;
+                continue;
+            }
             // A trial can't know that another variant has no more fields.
             progress.frame.complete = progress.seen.count == object.fields.len() && !self.quiet;
-            if !self.next_item(&mut progress.frame)? {
+            if !self.next_item_of(Within::Object, &mut progress.frame)? {
                 break;
             }
             let len = self.notes.len();
@@ -204,6 +211,37 @@ impl<'a> Reader<'a> {
             self.notes.drop_repeated_repairs(last.map_or(notes_before, |(_, len)| len));
         }
         progress.status
+    }
+
+    /// Reads fields in any order, for as long as their keys are written as declared. If one needs
+    /// attention, gives its result and the length of the notes before it.
+    #[inline(always)]
+    fn plain_members<S: Sink + ?Sized>(
+        &mut self,
+        progress: &mut Progress<'a>,
+        sink: &mut S,
+    ) -> Option<(Step, usize)> {
+        let (object, len) = (progress.object, self.notes.len());
+        let fields = &*object.fields;
+        loop {
+            let at = self.next_key_at(&progress.frame).filter(|at| self.byte(*at) == b'"')?;
+            let mut candidates =
+                object.index.starting_with(self.byte(at + 1)) & !progress.seen.first[0] as u32;
+            let (index, field) = loop {
+                let index = NonZero::new(candidates)?.trailing_zeros() as usize;
+                let field = fields.get(index)?;
+                if self.passes_key(at, &field.literal, &field.key) {
+                    break (index, field);
+                }
+                candidates &= candidates - 1;
+            };
+            progress.seen.add(index);
+            (progress.frame.first, progress.next) = (false, index + 1);
+            let step = self.field_value(index, field, sink);
+            if step.is_err() || self.notes.len() != len {
+                return Some((step, len));
+            }
+        }
     }
 
     /// Whether the object is still open after a member with this result.

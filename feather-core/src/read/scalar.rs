@@ -16,8 +16,11 @@ impl<'a> Reader<'a> {
         rules: &Rules,
         fits: impl FnOnce(i64) -> Option<T>,
     ) -> Option<T> {
-        let (number, end) = self.short_number()?;
-        let value = fits(number.to_i64().filter(|value| rules.surely_admits_integer(*value))?)?;
+        let (value, end) = self
+            .short_integer()
+            .or_else(|| self.long_integer())
+            .filter(|(value, _)| rules.surely_admits_integer(*value))?;
+        let value = fits(value)?;
         self.pos = end;
         Some(value)
     }

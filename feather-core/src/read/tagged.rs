@@ -6,9 +6,7 @@ use super::host::Claim;
 use super::typed::Fill;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
-use crate::shape::{
-    self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, Variant, View,
-};
+use crate::shape::{self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, View};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Stop, Token, Within, scan};
 
@@ -27,6 +25,29 @@ impl<'a> Reader<'a> {
             Kind::Union(union) => self.tagged(view, union, build),
             _ => self.wrong_type(view),
         }
+    }
+
+    /// The index of the variant that is here, in an enum that has no data and no tag.
+    #[inline(always)]
+    pub fn choice(&mut self, shape: &'a Shape, ruled: Ruled<'a>) -> Step<usize> {
+        let at = self.pos;
+        if let Kind::Union(union) = &shape.kind
+            && let Some(index) = self.plain_variant_name(self.view(shape, ruled), union)
+        {
+            return Ok(index);
+        }
+        self.pos = at;
+        self.irregular_choice(shape, ruled)
+    }
+
+    #[inline(never)]
+    fn irregular_choice(&mut self, shape: &'a Shape, ruled: Ruled<'a>) -> Step<usize> {
+        let mut chosen = 0;
+        self.union(shape, ruled, &mut |_, index, _| {
+            chosen = index;
+            Ok(())
+        })?;
+        Ok(chosen)
     }
 
     #[inline(always)]
@@ -71,10 +92,12 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn plain_variant_name(&mut self, view: View<'a>, union: &'a Union) -> Option<usize> {
         let name = self.plain_string()?;
-        let is_named = |variant: &Variant| {
-            scan::same(&variant.name, name) && !variant.untagged && view.admits_variant(variant)
-        };
-        union.variants.iter().position(is_named)
+        for (index, variant) in union.variants.iter().enumerate() {
+            if scan::same(&variant.name, name) && !variant.untagged {
+                return view.admits_variant(variant).then_some(index);
+            }
+        }
+        None
     }
 
     /// The variant, and where its tag starts and ends, if the object here opens with it.

@@ -31,7 +31,7 @@ impl<'a> Reader<'a> {
             return self.skip_value();
         }
         self.saw_envelope_key |= ENVELOPE_KEYS.iter().any(|known| scan::same(known, key));
-        progress.may_be_misnamed |= self.may_hide_field(progress, key);
+        progress.may_be_misnamed |= object.has_optional && self.may_hide_field(progress, key);
         let step = match &object.unknown {
             // The host of a flattened struct answers for the keys that nobody wants.
             _ if self.is_flattened_at(start) => self.skip_value(),
@@ -61,9 +61,6 @@ impl<'a> Reader<'a> {
 
     /// A cheap first look. Whether the field stays absent is known only at the end.
     fn may_hide_field(&self, progress: &Progress<'a>, key: &str) -> bool {
-        if progress.object.required.count_ones() as usize == progress.object.fields.len() {
-            return false;
-        }
         let mut open = absent_optional(progress).peekable();
         open.peek().is_some()
             && (open.any(|field| is_named_in(field, key))

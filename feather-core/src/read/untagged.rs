@@ -174,6 +174,9 @@ impl<'a> Reader<'a> {
             )
             | (Kind::List(_) | Kind::Tuple(_), b'"' | b'{' | b'0'..=b'9')
             | (Kind::Text, b'{' | b'[') => false,
+            (Kind::Integer { .. }, _) => {
+                self.short_number().is_none_or(|(number, _)| number.scale == 0)
+            }
             (Kind::Object(object), b'"' | b'[' | b'0'..=b'9') => object.or_any_other,
             _ => true,
         }

@@ -7,8 +7,8 @@ pub struct KeyIndex {
     buckets: [u32; 32],
     /// The fields with a name that starts or ends with something else.
     irregular: u32,
-    /// The fields with a name of each length, modulo 16.
-    lengths: [u32; 16],
+    /// Those of the first 32 fields whose key starts with each byte, modulo 32.
+    initials: [u32; 32],
 }
 
 const fn bucket(name: &str) -> Option<usize> {
@@ -23,20 +23,26 @@ const fn bucket(name: &str) -> Option<usize> {
 }
 
 impl KeyIndex {
-    pub const EMPTY: Self = Self { buckets: [0; 32], irregular: 0, lengths: [0; 16] };
+    pub const EMPTY: Self = Self { buckets: [0; 32], irregular: 0, initials: [0; 32] };
 
     pub const fn add(&mut self, name: &str, field: usize) {
-        self.lengths[name.len() % 16] |= 1 << (field % 32);
         match bucket(name) {
             Some(bucket) => self.buckets[bucket] |= 1 << (field % 32),
             None => self.irregular |= 1 << (field % 32),
         }
     }
 
-    /// The fields that `key` may name exactly, by its length.
+    pub const fn add_key(&mut self, key: &str, field: usize) {
+        if let (Some(initial), ..32) = (key.as_bytes().first(), field) {
+            self.initials[*initial as usize % 32] |= 1 << field;
+        }
+        self.add(key, field);
+    }
+
+    /// One bit for each of the first 32 fields whose key may start with `initial`.
     #[inline(always)]
-    pub fn of_same_length(&self, key: &str) -> u32 {
-        self.lengths[key.len() % 16]
+    pub fn starting_with(&self, initial: u8) -> u32 {
+        self.initials[usize::from(initial) % 32]
     }
 
     /// One bit for each field, modulo 32, that `key` may name.

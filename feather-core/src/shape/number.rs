@@ -50,25 +50,30 @@ impl Number {
     }
 
     pub fn compare(self, other: Self) -> Option<Ordering> {
-        let by_float = self.to_f64().partial_cmp(&other.to_f64())?;
         // Large integers can round to the same float.
         let exact = |number: Self| match number {
             Self::Unsigned(value) => (0, value),
             Self::Signed(value) => (value.min(0), value.max(0).unsigned_abs()),
             _ => ((number.to_f64() as i128).min(0), number.to_f64() as u128),
         };
+        if let (Self::Signed(_) | Self::Unsigned(_), Self::Signed(_) | Self::Unsigned(_)) =
+            (self, other)
+        {
+            return Some(exact(self).cmp(&exact(other)));
+        }
+        let by_float = self.to_f64().partial_cmp(&other.to_f64())?;
         Some(by_float.then_with(|| exact(self).cmp(&exact(other))))
     }
 }
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_extreme = self.to_f64() != 0.0 && !(1e-7..1e21).contains(&self.to_f64().abs());
+        let is_extreme = || self.to_f64() != 0.0 && !(1e-7..1e21).contains(&self.to_f64().abs());
         match self {
             Self::Signed(value) => value.fmt(f),
             Self::Unsigned(value) => value.fmt(f),
-            Self::Single(value) if is_extreme => write!(f, "{value:e}"),
-            Self::Double(value) if is_extreme => write!(f, "{value:e}"),
+            Self::Single(value) if is_extreme() => write!(f, "{value:e}"),
+            Self::Double(value) if is_extreme() => write!(f, "{value:e}"),
             Self::Single(value) => value.fmt(f),
             Self::Double(value) => value.fmt(f),
         }

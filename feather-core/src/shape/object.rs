@@ -27,10 +27,11 @@ pub struct Object {
     pub fields: Shared<[Field]>,
     pub unknown: Unknown,
     pub has_flattened: bool,
+    pub has_optional: bool,
     /// JSON Schema's `properties` with no `type`, which lets any other value pass.
     pub or_any_other: bool,
     pub blank: Option<Arc<Blank>>,
-    index: KeyIndex,
+    pub index: KeyIndex,
     /// One bit for each of the first 64 fields that is required or flattened.
     pub required: u64,
 }
@@ -73,6 +74,7 @@ impl Object {
             fields: Shared::Static(fields),
             unknown,
             has_flattened,
+            has_optional: false,
             or_any_other,
             blank: None,
             index,
@@ -101,10 +103,11 @@ impl Object {
 
     const fn note_field(&mut self, field: &Field, at: usize, key: &str, label: &str) {
         self.has_flattened |= field.flattened;
+        self.has_optional |= !field.is_required();
         if at < 64 && (field.is_required() || field.flattened) {
             self.required |= 1 << at;
         }
-        self.index.add(key, at);
+        self.index.add_key(key, at);
         if !label.is_empty() {
             self.index.add(label, at);
         }
@@ -117,7 +120,6 @@ impl Object {
         if candidates == 0 {
             return None;
         }
-        candidates &= self.index.of_same_length(key);
         while let Some(field) =
             fields.get(candidates.trailing_zeros() as usize).filter(|_| candidates != 0)
         {

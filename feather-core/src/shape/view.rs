@@ -260,6 +260,9 @@ impl<'a> View<'a> {
 
     /// What a value should be, as an issue says it.
     pub fn expected(self) -> Expected {
+        if !matches!(self.bare().shape.kind, Kind::Union(_)) {
+            return self.bare().expected_by_rules();
+        }
         let mut options = Vec::new();
         self.any_form(&mut |view| {
             for option in view.expected_here() {
@@ -278,12 +281,14 @@ impl<'a> View<'a> {
         }
     }
 
-    fn expected_here(self) -> Vec<Expected> {
+    fn expected_by_rules(self) -> Expected {
         let (rules, of) = (self.ruled.rules, self.value_type());
-        let Kind::Union(union) = &self.shape.kind else {
-            let ruled = rules.one_of().or_else(|| rules.range(of));
-            return vec![ruled.filter(|_| self.takes(Within::Root)).unwrap_or(Expected::Type(of))];
-        };
+        let ruled = rules.one_of().or_else(|| rules.range(of));
+        ruled.filter(|_| self.takes(Within::Root)).unwrap_or(Expected::Type(of))
+    }
+
+    fn expected_here(self) -> Vec<Expected> {
+        let Kind::Union(union) = &self.shape.kind else { return vec![self.expected_by_rules()] };
         let names = |form| {
             union.names(|variant| {
                 union.form_of(variant) == Some(form) && self.admits_variant(variant)

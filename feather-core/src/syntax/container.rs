@@ -1,6 +1,7 @@
 //! Opens objects and lists, and steps through their items.
 
 use super::lookahead::{self, Punct};
+use super::scan::ByteSet;
 use super::{Cursor, Keys, Step, Stop, scan};
 use crate::report::{Cause, RepairKind};
 
@@ -28,6 +29,11 @@ impl Scope {
             1 => Within::Object,
             _ => Within::List,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_in_list(self) -> bool {
+        self.0 & Within::List as usize != 0
     }
 
     pub(super) fn is_under_list(self) -> bool {
@@ -123,8 +129,8 @@ impl<'a> Cursor<'a> {
     /// Moves past the object's closer, if that comes next.
     #[inline(always)]
     pub(crate) fn closes_object(&mut self, frame: &Frame<'a>) -> bool {
-        let at = scan::whitespace_end(self.bytes(), self.pos);
-        let closes = self.byte(at) == b'}';
+        let (at, byte) = scan::after_whitespace(self.bytes(), self.pos);
+        let closes = byte == b'}';
         if closes {
             self.pos = at + 1;
             self.leave(frame);
@@ -135,51 +141,66 @@ impl<'a> Cursor<'a> {
     /// Moves to the next key or element, or past the closer, which gives `false`.
     #[inline(always)]
     pub(crate) fn next_item(&mut self, frame: &mut Frame<'a>) -> Step<bool> {
-        let bytes = self.bytes();
-        let is_list = frame.kind == Within::List;
-        let mut at = scan::whitespace_end(bytes, self.pos);
-        let mut byte = self.byte(at);
-        if byte == if is_list { b']' } else { b'}' } && !frame.doubled {
+        self.next_item_of(frame.kind, frame)
+    }
+
+    /// The same, for a caller that knows the frame's kind better than the compiler does.
+    #[inline(always)]
+    pub(crate) fn next_item_of(&mut self, kind: Within, frame: &mut Frame<'a>) -> Step<bool> {
+        const ELEMENT_STARTS: ByteSet = ByteSet::of(b"\"'{[0123456789-tfn");
+        const KEY_STARTS: ByteSet = ByteSet::of(b"\"'abcdefghijklmnopqrstuvwxyz");
+        let is_list = kind == Within::List;
+        let (starts, closer) = if is_list { (&ELEMENT_STARTS, b']') } else { (&KEY_STARTS, b'}') };
+        let (bytes, after_comma) = (self.bytes(), !frame.first && self.peek() == b',');
+        let (at, byte) = match after_comma {
+            true => match self.byte(self.pos + 1) {
+                byte if starts.has(byte) => {
+                    self.pos += 1;
+                    return Ok(true);
+                }
+                _ => scan::after_whitespace(bytes, self.pos + 1),
+            },
+            false => scan::after_whitespace(bytes, self.pos),
+        };
+        if (after_comma || frame.first) && starts.has(byte) {
+            (self.pos, frame.first) = (at, false);
+            return Ok(true);
+        }
+        if byte == closer && !frame.doubled && (!after_comma || self.passes_trailing_comma()) {
             self.pos = at + 1;
-            self.leave(frame);
-            return Ok(false);
-        }
-        if frame.first != (byte == b',') {
-            if !frame.first {
-                at = scan::whitespace_end(bytes, at + 1);
-                byte = self.byte(at);
-            }
-            if byte == b'"'
-                || if is_list { starts_json_value(byte) } else { byte.is_ascii_lowercase() }
-                || byte == b'\''
-            {
-                (self.pos, frame.first) = (at, false);
-                return Ok(true);
-            }
-        }
-        if !frame.first && !frame.doubled && self.closes_after_comma(at, is_list) {
             self.leave(frame);
             return Ok(false);
         }
         // By value, so that the frame can stay in registers on the hot path.
         let more;
-        (more, frame.doubled) = self.next_item_damaged(*frame)?;
+        (more, frame.doubled) = self.next_item_irregular(*frame)?;
         frame.first = false;
         Ok(more)
     }
 
-    /// Moves past a trailing comma that is here, and the closer at `at`. No repair is more common.
+    /// Valid JSON may have spaces before a comma.
+    #[cold]
     #[inline(never)]
-    fn closes_after_comma(&mut self, at: usize, is_list: bool) -> bool {
-        let comma = self.pos;
-        let closes = self.byte(at) == if is_list { b']' } else { b'}' }
-            && self.byte(comma) == b','
-            && !self.is_strict();
-        if closes {
-            self.repaired(RepairKind::ExtraComma, comma);
-            self.pos = at + 1;
+    fn next_item_irregular(&mut self, mut frame: Frame<'a>) -> Step<(bool, bool)> {
+        let (at, byte) = scan::after_whitespace(self.bytes(), self.pos);
+        if byte == b','
+            && at > self.pos
+            && !frame.first
+            && starts_json_value(scan::after_whitespace(self.bytes(), at + 1).1)
+        {
+            self.pos = at;
+            return Ok((self.next_item(&mut frame)?, frame.doubled));
         }
-        closes
+        self.next_item_damaged(frame)
+    }
+
+    /// Notes the trailing comma that is here, if one is allowed. No repair is more common.
+    #[inline(never)]
+    fn passes_trailing_comma(&mut self) -> bool {
+        if !self.is_strict() {
+            self.repaired(RepairKind::ExtraComma, self.pos);
+        }
+        !self.is_strict()
     }
 
     /// Steps over the punctuation that is here.
@@ -216,6 +237,6 @@ impl<'a> Cursor<'a> {
 
 #[inline(always)]
 pub(super) fn starts_json_value(byte: u8) -> bool {
-    const STARTS: scan::ByteSet = scan::ByteSet::of(b"\"{[0123456789-tfn");
+    const STARTS: ByteSet = ByteSet::of(b"\"{[0123456789-tfn");
     STARTS.has(byte)
 }

@@ -5,7 +5,6 @@
 
 use std::borrow::Cow;
 
-use super::buffer::Buffer;
 use super::{Cursor, Step, scan};
 use crate::report::{Cause, RepairKind};
 
@@ -58,7 +57,7 @@ fn simple(letter: u8) -> Option<char> {
 
 /// The character of the `\u` escape, or surrogate pair, at `at`; and where it ends.
 #[inline(always)]
-fn unicode(bytes: &[u8], at: usize) -> Option<(char, usize)> {
+pub(super) fn unicode(bytes: &[u8], at: usize) -> Option<(char, usize)> {
     let first = code_unit(bytes, at)?;
     if let Some(c) = char::from_u32(first) {
         return Some((c, at + 6));
@@ -111,22 +110,24 @@ pub(super) fn starts_like_path(raw: &[u8]) -> bool {
     matches!(raw, [b'C'..=b'H' | b'c' | b'd', b':', b'\\', b'n' | b'r' | b't', b'a'..=b'z', ..])
 }
 
-/// Decodes the escape at `at`, or the whole run if it is `\u`, unless it is in any doubt.
+/// What a one-letter escape, given from its letter on, stands for, unless it is in any doubt.
 #[inline(always)]
-pub fn push_plain_escape(out: &mut impl Buffer, bytes: &[u8], at: usize) -> Option<usize> {
-    let &[letter, next] = bytes.get(at + 1..)?.first_chunk()?;
-    if let Some(c) = simple(letter) {
-        out.push_char(c)?;
-        return (!next.is_ascii_lowercase() || !looks_unmeant(&bytes[at + 1..])).then_some(at + 2);
-    }
-    push_unicode_run(out, bytes, at)
+pub(super) fn plain(word: &[u8]) -> Option<u8> {
+    let &[letter, next] = word.first_chunk()?;
+    simple(letter).filter(|_| !next.is_ascii_lowercase() || !looks_unmeant(word)).map(|c| c as u8)
 }
 
-#[inline(always)]
-fn push_unicode_run(out: &mut impl Buffer, bytes: &[u8], start: usize) -> Option<usize> {
+/// Decodes the escape at `at`, or the whole run if it is `\u`, unless it is in any doubt.
+pub fn push_plain_escape(out: &mut String, bytes: &[u8], at: usize) -> Option<usize> {
+    let Some(byte) = plain(&bytes[at + 1..]) else { return push_unicode_run(out, bytes, at) };
+    out.push(char::from(byte));
+    Some(at + 2)
+}
+
+fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usize> {
     let mut at = start;
     while let Some((c, end)) = unicode(bytes, at) {
-        out.push_char(c)?;
+        out.push(c);
         at = end;
     }
     (at > start).then_some(at)

@@ -3,9 +3,9 @@
 //! Each reader takes valid JSON on its hot path. The commonest repairs have a short path of their
 //! own, and the rest are left to a `#[cold]` branch.
 
-mod buffer;
 mod container;
 mod cursor;
+mod decode;
 pub mod escapes;
 mod key;
 pub mod lookahead;
@@ -15,6 +15,7 @@ pub mod omission;
 pub mod quotes;
 pub mod scan;
 mod separator;
+mod skip;
 mod string;
 mod token;
 pub mod unquoted;

@@ -1,9 +1,9 @@
 //! Numbers as JSON writes them.
 
+use super::Cursor;
 use super::scan::ByteSet;
-use super::{Cursor, Within};
 
-/// A number of at most 19 digits and no exponent: `digits / 10^scale`.
+/// A number of at most 18 digits and no exponent: `digits / 10^scale`.
 #[derive(Clone, Copy)]
 pub struct Short {
     pub negative: bool,
@@ -15,9 +15,9 @@ impl Short {
     /// Exact when both the digits and the power of ten are, since the division then rounds once.
     #[inline(always)]
     pub fn to_f64(self) -> Option<f64> {
-        const POWERS: [f64; 19] = [
+        const POWERS: [f64; 17] = [
             1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-            1e16, 1e17, 1e18,
+            1e16,
         ];
         let magnitude = self.digits as i64 as f64 / POWERS.get(self.scale)?;
         (self.digits < 1 << 53).then_some(if self.negative { -magnitude } else { magnitude })
@@ -32,54 +32,68 @@ impl Short {
 
     #[inline(always)]
     pub fn to_i64(self) -> Option<i64> {
-        let magnitude = i64::try_from(self.digits).ok().filter(|_| self.scale == 0)?;
+        let magnitude = (self.scale == 0).then_some(self.digits as i64)?;
         Some(if self.negative { -magnitude } else { magnitude })
     }
 }
 
-/// Appends the digits from `at` on to `digits`, and gives their end.
+/// Appends the digits from `at` on to `digits`, and gives their end and the byte there.
 #[inline(always)]
-fn accumulate(bytes: &[u8], mut at: usize, digits: &mut u64) -> usize {
-    const EACH: u64 = u64::MAX / 255;
-    if let Some(word) = bytes
-        .get(at..)
-        .and_then(<[u8]>::first_chunk)
-        .map(|word| u64::from_le_bytes(*word) ^ (EACH * 0x30))
-        && (word | word.wrapping_add(EACH * 6)) & (EACH * 0xf0) == 0
-    {
-        // Eight digits at once: join neighbours into pairs, then fours, then the whole.
-        let pairs = (word.wrapping_mul(10) + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        *digits = digits
-            .wrapping_mul(100_000_000)
-            .wrapping_add((fours & 0xffff) * 10_000 + (fours >> 32));
-        at += 8;
+fn accumulate(bytes: &[u8], at: usize, digits: &mut u64) -> (usize, u8) {
+    #[inline(always)]
+    fn until_other(run: &[u8], digits: &mut u64) -> Option<(usize, u8)> {
+        for (count, &byte) in run.iter().enumerate() {
+            let digit = u64::from(byte).wrapping_sub(u64::from(b'0'));
+            if digit > 9 {
+                return Some((count, byte));
+            }
+            *digits = digits.wrapping_mul(10).wrapping_add(digit);
+        }
+        None
     }
-    while let Some(digit) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|d| *d < 10) {
-        *digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit));
-        at += 1;
+    let rest = bytes.get(at..).unwrap_or_default();
+    // A fixed length is unrolled, and needs no bounds check for each digit.
+    let (head, tail) =
+        rest.split_first_chunk::<12>().map_or((None, rest), |(head, tail)| (Some(head), tail));
+    if let Some((count, byte)) = head.and_then(|head| until_other(head, digits)) {
+        return (at + count, byte);
     }
-    at
+    let (count, byte) = until_other(tail, digits).unwrap_or((tail.len(), 0));
+    (bytes.len() - tail.len() + count, byte)
 }
 
 impl<'a> Cursor<'a> {
     /// The short, well-formed number that is here, and its end. Does not move.
     #[inline(always)]
     pub(crate) fn short_number(&self) -> Option<(Short, usize)> {
+        self.short_number_with(true)
+    }
+
+    /// The same, if it has no fraction and fits.
+    #[inline(always)]
+    pub(crate) fn short_integer(&self) -> Option<(i64, usize)> {
+        self.short_number_with(false).and_then(|(number, end)| Some((number.to_i64()?, end)))
+    }
+
+    #[inline(always)]
+    fn short_number_with(&self, fraction: bool) -> Option<(Short, usize)> {
         let bytes = self.bytes();
-        let negative = self.peek() == b'-';
-        let start = self.pos + usize::from(negative);
-        let mut digits = 0;
-        let point = accumulate(bytes, start, &mut digits);
-        if point == start || (point - start > 1 && self.byte(start) == b'0') {
-            return None;
-        }
+        let (negative, start, first) = match *bytes.get(self.pos)? {
+            b'-' => (true, self.pos + 1, *bytes.get(self.pos + 1)?),
+            first => (false, self.pos, first),
+        };
+        let mut digits = u64::from(first.wrapping_sub(b'0'));
+        let (point, mut next) = match digits {
+            0 => (start + 1, self.byte(start + 1)),
+            1..=9 => accumulate(bytes, start + 1, &mut digits),
+            _ => return None,
+        };
         let (mut end, mut scale) = (point, 0);
-        if self.byte(point) == b'.' {
-            end = accumulate(bytes, point + 1, &mut digits);
+        if fraction && next == b'.' {
+            (end, next) = accumulate(bytes, point + 1, &mut digits);
             scale = end.checked_sub(point + 2)? + 1;
         }
-        (point - start + scale <= 19 && self.surely_ends_literal(end))
+        (end - start <= 18 && self.ends_literal_with(next, end))
             .then_some((Short { negative, digits, scale }, end))
     }
 
@@ -88,6 +102,11 @@ impl<'a> Cursor<'a> {
     pub(crate) fn long_number(&self) -> Option<&'a str> {
         let len = json_len(self.bytes().get(self.pos..)?)?;
         self.surely_ends_literal(self.pos + len).then(|| &self.text[self.pos..self.pos + len])
+    }
+
+    #[inline(never)]
+    pub(crate) fn long_integer(&self) -> Option<(i64, usize)> {
+        self.long_number().and_then(|text| Some((text.parse().ok()?, self.pos + text.len())))
     }
 
     /// Steps over `word` if it is here and nothing more belongs to it.
@@ -101,13 +120,17 @@ impl<'a> Cursor<'a> {
         here
     }
 
-    /// In an object, a comma and then a digit go on with the number: `2,500`.
     #[inline(always)]
     fn surely_ends_literal(&self, end: usize) -> bool {
+        self.ends_literal_with(self.byte(end), end)
+    }
+
+    /// `byte` stands at `end`. In an object, a comma and then a digit go on with the number: `2,500`.
+    #[inline(always)]
+    fn ends_literal_with(&self, byte: u8, end: usize) -> bool {
         const ENDS: ByteSet = ByteSet::of(b"}]\n\r");
-        let byte = self.byte(end);
         if byte == b',' {
-            !self.byte(end + 1).is_ascii_digit() || self.within() == Within::List
+            self.scope.is_in_list() || !self.byte(end + 1).is_ascii_digit()
         } else {
             ENDS.has(byte) || self.ends_after_spaces(end)
         }

@@ -42,6 +42,28 @@ pub fn find_wide(bytes: &[u8], mut at: usize, wanted: impl Fn(u8x16) -> u8x16) -
     find(bytes, at, wanted)
 }
 
+/// Each byte from `from` on that `wanted` flags. None has to wait for the one before it.
+#[inline(always)]
+pub fn find_all(
+    bytes: &[u8],
+    from: usize,
+    wanted: impl Fn(u8x16) -> u8x16,
+) -> impl Iterator<Item = usize> {
+    let (mut next, mut mask) = (from, 0u64);
+    std::iter::from_fn(move || {
+        while mask == 0 {
+            let Some(block) = bytes.get(next..)?.first_chunk() else {
+                next = find(bytes, next, &wanted) + 1;
+                return (next <= bytes.len()).then(|| next - 1);
+            };
+            (next, mask) = (next + 64, mask64(block, &wanted));
+        }
+        let at = next - 64 + mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(at)
+    })
+}
+
 /// The last 16 bytes, padded at the front if there are fewer.
 #[inline(always)]
 fn last_block(bytes: &[u8]) -> u8x16 {
@@ -75,22 +97,28 @@ pub fn controls(block: u8x16) -> u8x16 {
 }
 
 /// The end of JSON's own whitespace from `at` on.
+#[inline(always)]
+pub fn whitespace_end(bytes: &[u8], at: usize) -> usize {
+    after_whitespace(bytes, at).0
+}
+
+/// That end, and the byte there, or 0 if there is none.
 ///
 /// This branches where it could count, on purpose. Layout repeats, so the branches are predicted,
 /// and what follows need not wait for the result.
 #[inline(always)]
-pub fn whitespace_end(bytes: &[u8], mut at: usize) -> usize {
+pub fn after_whitespace(bytes: &[u8], mut at: usize) -> (usize, u8) {
     const WHITESPACE: u64 = 1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r';
-    while let Some(&byte @ ..=b' ') = bytes.get(at) {
-        if WHITESPACE >> byte & 1 == 0 {
-            break;
+    while let Some(&byte) = bytes.get(at) {
+        if byte > b' ' || WHITESPACE >> byte & 1 == 0 {
+            return (at, byte);
         }
         at += 1;
-        while bytes.get(at..at + 2) == Some(b"  ") {
+        while byte != b' ' && bytes.get(at..at + 2) == Some(b"  ") {
             at += 2;
         }
     }
-    at
+    (at, 0)
 }
 
 /// `a == b`, without a call to `memcmp` for a name of the usual length.
@@ -110,14 +138,16 @@ pub fn same(a: &str, b: &str) -> bool {
         }
 }
 
+#[inline(always)]
+fn between(block: u8x16, first: u8, last: u8) -> u8x16 {
+    equal((block - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
+}
+
 /// Flags all but ASCII letters, digits and `_`.
 #[inline(always)]
 pub fn outside_words(block: u8x16) -> u8x16 {
-    let within = |block: u8x16, first: u8, last: u8| {
-        equal((block - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
-    };
-    !(within(block | u8x16::splat(0x20), b'a', b'z')
-        | within(block, b'0', b'9')
+    !(between(block | u8x16::splat(0x20), b'a', b'z')
+        | between(block, b'0', b'9')
         | equal(block, b'_'))
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::escapes::Use;
 use super::quotes::Quote;
-use super::{Cursor, Step, Stop, Within};
+use super::{Cursor, Step, Within};
 use crate::report::RepairKind;
 
 /// A scalar, with the text that it was written as.
@@ -74,43 +74,5 @@ impl<'a> Cursor<'a> {
             }
             _ => self.unquoted_value(),
         }
-    }
-
-    /// Passes over one value of any kind.
-    #[inline]
-    pub(crate) fn skip_value(&mut self) -> Step {
-        if self.plain_string().is_some() {
-            return Ok(());
-        }
-        self.short_number()
-            .map(|(_, end)| self.pos = end)
-            .map_or_else(|| self.skip_other_value(), Ok)
-    }
-
-    #[inline(never)]
-    fn skip_other_value(&mut self) -> Step {
-        let mut frame = if self.at_opener(Within::Object) {
-            self.open_object(self.keys)?
-        } else if self.at_opener(Within::List) {
-            self.open_list()?
-        } else if self.literal(b"true") || self.literal(b"false") || self.literal(b"null") {
-            return Ok(());
-        } else {
-            return self.token(Use::Skipped).map(drop);
-        };
-        while self.next_item(&mut frame)? {
-            let len = self.notes.len();
-            let mut item = || {
-                if frame.kind == Within::Object {
-                    self.key()?;
-                    self.seek_value()?;
-                }
-                self.skip_value()
-            };
-            if item() == Err(Stop::Fatal) {
-                return self.salvage_cut(frame, len);
-            }
-        }
-        Ok(())
     }
 }

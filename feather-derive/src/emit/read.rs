@@ -52,6 +52,11 @@ fn of_enum(variants: &[Variant<'_>], input: &Input<'_>) -> TokenStream {
         };
         quote!(#pattern => #value)
     });
+    let is_choice = matches!(input.serde.tag(), attr::TagType::External)
+        && variants.iter().all(|variant| matches!(variant.body.form, Form::Unit));
+    if is_choice {
+        return quote!(match __reader.choice(Self::SHAPE, __ruled)? { #(#arms),* });
+    }
     quote!({
         let mut __variant = __f::None;
         __reader.union(Self::SHAPE, __ruled, &mut |__reader, __index, __body| {

@@ -1,13 +1,18 @@
 //! Reading for types that have only `Deserialize`.
 
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
+
 use serde::de::{self, DeserializeOwned, Visitor};
+use serde_json::Value;
 
 use super::{Extracted, extracted};
 use crate::options::Options;
-use crate::read::{Read, Reader, deserialized};
+use crate::read::{Read, answer_through_serde};
 use crate::report::Error;
-use crate::shape::{Field, Kind, Labels, Object, Presence, Rules, Shape, Slot, Unknown, View};
-use crate::syntax::Step;
+use crate::shape::{
+    Field, Kind, Labels, Object, Presence, Rules, Shape, Shared, Slot, Unknown, View,
+};
 
 /// A drop-in for `serde_json::from_str` that finds the JSON in a reply and repairs its syntax.
 ///
@@ -28,7 +33,7 @@ use crate::syntax::Step;
 ///
 /// When there is no JSON, it is ambiguous, cut off or unreadable, or serde refuses it.
 pub fn from_str<T: DeserializeOwned>(reply: &str) -> Result<T, Error> {
-    extracted::value(reply, &View::root(&outline::<T>()), read)
+    extracted::value(reply, &View::root(&outline::<T>()), answer_through_serde)
 }
 
 /// Like [`from_str`], with options, and with a report of each repair.
@@ -40,30 +45,32 @@ pub fn from_str_with<T: DeserializeOwned>(
     reply: &str,
     options: &Options,
 ) -> Result<Extracted<T>, Error> {
-    extracted::reported(reply, View::root(&outline::<T>()), options, read)
-}
-
-fn read<T: DeserializeOwned>(reader: &mut Reader<'_>, view: View<'_>) -> Step<T> {
-    // serde does not tell which keys it knew, so the locator has to look for itself.
-    reader.saw_no_declared_key = true;
-    reader.saw_envelope_key =
-        matches!(view.shape.kind, Kind::Object(_)) && reader.may_be_envelope();
-    deserialized(reader)
+    extracted::reported(reply, View::root(&outline::<T>()), options, answer_through_serde)
 }
 
 /// As much of `T`'s shape as it takes to tell its answer from other JSON.
-fn outline<T: DeserializeOwned>() -> Shape {
-    let any = || Slot::new(serde_json::Value::shape_fn, Rules::NONE);
+fn outline<T: DeserializeOwned>() -> Shared<Shape> {
     match T::deserialize(Probe) {
-        Err(Asked::Struct(keys)) if !keys.is_empty() => {
-            let fields =
-                keys.iter().map(|key| Field::new(key, any(), Labels::NONE, Presence::Omittable));
-            Shape::new(Kind::Object(Object::unprepared(fields.collect(), Unknown::Skip)))
-        }
-        Err(Asked::List) => Vec::<serde_json::Value>::SHAPE.clone(),
-        _ => serde_json::Value::SHAPE.clone(),
+        Err(Asked::Struct(keys)) if !keys.is_empty() => object_with(keys),
+        Err(Asked::List) => Shared::Static(Vec::<Value>::SHAPE),
+        _ => Shared::Static(Value::SHAPE),
     }
 }
+
+/// Making one takes longer than reading a short reply, so each is kept.
+fn object_with(keys: Keys) -> Shared<Shape> {
+    static MADE: RwLock<BTreeMap<(usize, usize), Shared<Shape>>> = RwLock::new(BTreeMap::new());
+    let id = (keys.as_ptr().addr(), keys.len());
+    if let Some(shape) = MADE.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
+        return shape.clone();
+    }
+    let any = || Slot::new(Value::shape_fn, Rules::NONE);
+    let fields = keys.iter().map(|key| Field::new(key, any(), Labels::NONE, Presence::Omittable));
+    let shape = Shape::new(Kind::Object(Object::owned(fields, Unknown::Skip)));
+    MADE.write().unwrap_or_else(PoisonError::into_inner).entry(id).or_insert(shape.into()).clone()
+}
+
+type Keys = &'static [&'static str];
 
 /// A deserializer that fails at once, with what it was asked for.
 struct Probe;
@@ -71,7 +78,7 @@ struct Probe;
 #[derive(Debug, thiserror::Error)]
 #[error("a probe holds no data")]
 enum Asked {
-    Struct(&'static [&'static str]),
+    Struct(Keys),
     List,
     Other,
 }
@@ -92,7 +99,7 @@ impl<'de> de::Deserializer<'de> for Probe {
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
-        keys: &'static [&'static str],
+        keys: Keys,
         _: V,
     ) -> Result<V::Value, Asked> {
         Err(Asked::Struct(keys))

@@ -43,7 +43,8 @@ pub(super) fn value<T>(reply: &str, view: &View<'_>, read: impl ReadValue<T>) ->
         locate::answer(
             &Request { reply, view, options: &options::DEFAULT, keep_repairs: false },
             read,
-            drop,
+            #[inline(always)]
+            |_| (),
         )
     }
     let mut value = None;

@@ -1,7 +1,7 @@
 //! Wrappers that can hide nothing, and so may be opened.
 
 use super::echo;
-use crate::read::ENVELOPE_KEYS;
+use crate::read::is_envelope_key;
 use crate::read::survey::Member;
 use crate::shape::{self, ROOT_KEY, View};
 use crate::syntax::lookahead;
@@ -19,7 +19,7 @@ pub fn envelope<'m, 't>(
 ) -> Option<&'m Member<'t>> {
     let content = members
         .iter()
-        .find(|member| ENVELOPE_KEYS.contains(&&*member.key) && !view.declares(&member.key))?;
+        .find(|member| is_envelope_key(&member.key) && !view.declares(&member.key))?;
     let others =
         || members.iter().filter(|member| member.at != content.at).map(|member| &*member.key);
     let is_call = |marker| {

@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 
 use super::{Reader, coerce, scalar};
 use crate::report::{Cause, Expected, IssueCode, ValueType};
-use crate::shape::{Kind, Ruled, Shape};
+use crate::shape::{Kind, Ruled, Rules, Shape};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Token, Within, number};
 
@@ -26,8 +26,8 @@ impl<'a> Reader<'a> {
     pub(super) fn any(&mut self) -> Step<Value> {
         if let Some(text) = self.plain_string() {
             Ok(Value::String(scalar::owned(text)))
-        } else if let Some(number) = self.plain_json_number(crate::shape::Rules::NONE) {
-            Ok(number)
+        } else if let Some(number) = self.plain_json_number(Rules::NONE) {
+            Ok(Value::Number(number))
         } else if self.at_opener(Within::Object) {
             self.any_object().map(Value::Object)
         } else if self.at_opener(Within::List) {
@@ -39,13 +39,16 @@ impl<'a> Reader<'a> {
 
     /// A short number that passes its rules, as serde_json would read it.
     #[inline(always)]
-    pub(super) fn plain_json_number(&mut self, rules: &crate::shape::Rules) -> Option<Value> {
+    pub(super) fn plain_json_number(&mut self, rules: &Rules) -> Option<Number> {
         let (number, end) = self.short_number()?;
         let value = match number.to_i64() {
             Some(integer) if integer != 0 || !number.negative => {
                 rules.surely_admits_integer(integer).then(|| integer.into())
             }
-            _ => number.to_f64().filter(|float| rules.surely_admits_float(*float)).map(Value::from),
+            _ => number
+                .to_f64()
+                .filter(|float| rules.surely_admits_float(*float))
+                .and_then(Number::from_f64),
         };
         value.inspect(|_| self.pos = end)
     }

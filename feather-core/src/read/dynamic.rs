@@ -2,162 +2,133 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use super::Reader;
 use super::any::insert_new;
 use super::items::Items;
-use super::object::Sink;
 use super::scalar::owned;
-use crate::shape::{Field, Kind, List, Object, Precision, Presence, Slot, Tagging, Union, View};
+use crate::shape::{Kind, List, Object, Precision, Tagging, Union, View};
 use crate::syntax::{Step, Stop, Within, number::Short};
 
-/// The values of an object's fields, or of a tuple's elements.
-struct Values {
-    declared: Vec<Option<Value>>,
-    undeclared: Option<Map<String, Value>>,
-}
-
-impl Values {
-    fn new(count: usize) -> Self {
-        Self { declared: std::iter::repeat_with(|| None).take(count).collect(), undeclared: None }
-    }
-
-    #[inline]
-    fn into_object(self, object: &Object) -> Value {
-        let mut declared = self.declared;
-        let mut has_all = true;
-        for (value, field) in
-            declared.iter_mut().zip(&*object.fields).filter(|(value, _)| value.is_none())
-        {
-            *value = when_missing(field);
-            has_all &= value.is_some();
-        }
-        let mut members = match object.blank.as_ref().filter(|_| has_all) {
-            Some(blank) => {
-                let mut members = blank.members.clone();
-                for (member, index) in members.values_mut().zip(&blank.order) {
-                    *member = declared[*index].take().unwrap_or_default();
-                }
-                members
-            }
-            None => members_one_by_one(object, declared),
-        };
-        members.extend(self.undeclared.into_iter().flatten());
-        Value::Object(members)
-    }
-}
-
-impl Sink for Values {
-    #[inline]
-    fn fill<'a>(&mut self, reader: &mut Reader<'a>, index: usize, slot: &'a Slot) -> Step {
-        self.declared[index] = Some(reader.value(View::of(slot, reader.defs))?);
-        Ok(())
-    }
-
-    fn keep<'a>(&mut self, reader: &mut Reader<'a>, key: &str, slot: &'a Slot) -> Step<bool> {
-        let value = reader.value(View::of(slot, reader.defs))?;
-        Ok(insert_new(self.undeclared.get_or_insert_default(), key.to_owned(), value))
-    }
+/// A place is `null` until it is filled, so there is nothing to drop.
+#[inline(always)]
+fn put(place: &mut Value, value: Value) {
+    debug_assert!(place.is_null());
+    std::mem::forget(std::mem::replace(place, value));
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn value(&mut self, view: View<'a>) -> Step<Value> {
+        let mut value = Value::Null;
+        self.value_into(view, &mut value).map(|()| value)
+    }
+
+    /// A `Value` is large, so it is built where it will stay. A failure leaves `null` there.
+    #[inline(always)]
+    pub(super) fn value_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         if view.ruled.is_outermost() && !view.ruled.rules.checks.is_empty() {
-            return self.checked_value(view);
+            return self.checked_value(view).map(|value| put(place, value));
         }
-        self.unchecked_value(view)
+        self.unchecked_into(view, place)
     }
 
     #[inline(never)]
     fn checked_value(&mut self, view: View<'a>) -> Step<Value> {
-        let (at, value) = (self.pos, self.unchecked_value(view)?);
+        let (at, mut value) = (self.pos, Value::Null);
+        self.unchecked_into(view, &mut value)?;
         let issues = view.ruled.rules.checks.iter().flat_map(|check| check(&value)).collect();
         self.validated(at, issues).map(|()| value)
     }
 
     /// Only dispatches, which keeps each level's share of the stack small in a debug build.
-    fn unchecked_value(&mut self, view: View<'a>) -> Step<Value> {
+    #[inline]
+    fn unchecked_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         match &view.shape.kind {
-            Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => {
-                self.scalar_value(view)
-            }
-            Kind::Object(object) => self.object_value(view, object),
-            Kind::List(list) => self.list_value(view, list),
-            Kind::Union(union) => self.union_value(view, union),
-            _ => self.other_value(view),
+            Kind::Text => self.text_into(view, place),
+            Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => self.literal_into(view, place),
+            Kind::Object(object) => self.object_into(view, object, place),
+            Kind::List(list) => self.list_into(view, list, place),
+            _ => self.other_into(view, place),
         }
     }
 
-    #[inline]
-    fn scalar_value(&mut self, view: View<'a>) -> Step<Value> {
+    #[inline(never)]
+    fn text_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
+        match self.plain_text(view.ruled.rules) {
+            Some(text) => put(place, Value::String(owned(text))),
+            None => put(place, Value::String(self.text(view)?)),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn literal_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         let rules = view.ruled.rules;
         let plain = match view.shape.kind {
-            Kind::Text => {
-                return self
-                    .plain_text(rules)
-                    .map_or_else(|| self.text(view), |text| Ok(owned(text)))
-                    .map(Value::String);
-            }
             Kind::Bool => {
-                return self
-                    .plain_bool(rules)
-                    .map_or_else(|| self.boolean(view), Ok)
-                    .map(Value::Bool);
+                let value = self.plain_bool(rules).map_or_else(|| self.boolean(view), Ok);
+                return value.map(|value| put(place, Value::Bool(value)));
             }
             Kind::Integer { min, max } => self.plain_integer(rules, |value| {
                 (min <= value.into() && (value < 0 || value as u128 <= max)).then(|| value.into())
             }),
             Kind::Float(Precision::Double) => {
-                self.plain_float(rules, Short::to_f64).map(Value::from)
+                self.plain_float(rules, Short::to_f64).and_then(Number::from_f64)
             }
             Kind::Float(Precision::AsWritten) => self.plain_json_number(rules),
             _ => None,
         };
-        plain.map_or_else(|| self.number(view).map(|number| number.to_json()), Ok)
+        match plain {
+            Some(number) => put(place, Value::Number(number)),
+            None => put(place, self.number(view)?.to_json()),
+        }
+        Ok(())
     }
 
     #[inline(never)]
-    fn other_value(&mut self, view: View<'a>) -> Step<Value> {
-        match &view.shape.kind {
-            Kind::Optional(_) if self.none(|_| view)? => Ok(Value::Null),
-            Kind::Optional(_) => self.unchecked_value(view.content()),
-            Kind::Newtype(slot) => self.value(view.slot(slot)),
-            Kind::Null => self.null(view).map(|()| Value::Null),
+    fn other_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
+        let value = match &view.shape.kind {
+            Kind::Optional(_) if self.none(|_| view)? => return Ok(()),
+            Kind::Optional(_) => return self.unchecked_into(view.content(), place),
+            Kind::Newtype(slot) => return self.value_into(view.slot(slot), place),
+            Kind::Null => return self.null(view),
+            Kind::Union(union) => self.union_value(view, union),
             Kind::Formatted(format) => self.formatted_text(view, format).map(Value::String),
-            Kind::Tuple(slots) => {
-                let mut values = Values::new(slots.len());
-                self.tuple(view.shape, &mut values)?;
-                Ok(values.declared.into_iter().flatten().collect())
-            }
+            Kind::Tuple(slots) => self.tuple_values(view, slots.len()).map(Value::Array),
             Kind::Map { .. } => self.map_value(view),
             _ => self.any(),
-        }
+        };
+        value.map(|value| put(place, value))
     }
 
     #[inline(never)]
-    fn object_value(&mut self, view: View<'a>, object: &'a Object) -> Step<Value> {
+    fn object_into(&mut self, view: View<'a>, object: &'a Object, place: &mut Value) -> Step {
         if object.or_any_other && !self.at_opener(Within::Object) {
-            return self.any();
+            return self.any().map(|value| put(place, value));
         }
-        let mut values = Values::new(object.fields.len());
-        self.object(view.shape, &mut values)?;
-        Ok(values.into_object(object))
+        let Some(blank) = &object.blank else {
+            return self.members_one_by_one(view, object).map(|members| put(place, members.into()));
+        };
+        put(place, Value::Object(blank.members.clone()));
+        let members = place.as_object_mut().ok_or(Stop::Invalid)?;
+        self.fill_blank(view, (object, blank), members).inspect_err(|_| *place = Value::Null)
     }
 
     #[inline(never)]
-    fn list_value(&mut self, view: View<'a>, list: &'a List) -> Step<Value> {
+    fn list_into(&mut self, view: View<'a>, list: &'a List, place: &mut Value) -> Step {
         let (mut items, at) = (Items::new(self), self.pos);
         self.list(view.shape, view.ruled, |reader, shape, ruled, _| {
-            let element = reader.view(shape, ruled).list_element().ok_or(Stop::Invalid)?;
-            let at = reader.pos;
-            let item = reader.value(element)?;
-            if reader.rare.as_ref().is_some_and(|rare| rare.dropped_elements.contains(&at)) {
-                return Err(Stop::Invalid);
-            }
-            items.push(reader, item);
-            Ok(())
+            let Kind::List(list) = &shape.kind else { return Err(Stop::Invalid) };
+            let (element, at) = (reader.view(list.element.get(reader.defs), ruled), reader.pos);
+            items.push_with(reader, Value::Null, |reader, item| {
+                reader.value_into(element, item)?;
+                match &reader.rare {
+                    Some(rare) if rare.dropped_elements.contains(&at) => Err(Stop::Invalid),
+                    _ => Ok(()),
+                }
+            })
         })?;
         let mut items = items.finish();
         if list.unique {
@@ -165,7 +136,8 @@ impl<'a> Reader<'a> {
             items.retain(|item| seen.insert(item.clone()));
             self.count_items(view.item_count(), items.len(), at)?;
         }
-        Ok(Value::Array(items))
+        put(place, Value::Array(items));
+        Ok(())
     }
 
     fn map_value(&mut self, view: View<'a>) -> Step<Value> {
@@ -192,13 +164,6 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// One field on its own. `None` if it is missing, and has no key in normalised JSON.
-    pub(crate) fn field(&mut self, field: &'a Field) -> Step<Option<Value>> {
-        let mut values = Values::new(1);
-        self.field_value(0, field, &mut values)?;
-        Ok(values.declared.pop().flatten().or_else(|| when_missing(field)))
-    }
-
     /// Reads the value twice: by a type's own reader for the verdict, then by shape for the JSON.
     pub(crate) fn value_after(
         &mut self,
@@ -211,27 +176,6 @@ impl<'a> Reader<'a> {
         self.rewind(&start)?;
         self.value(view)
     }
-}
-
-fn when_missing(field: &Field) -> Option<Value> {
-    match field.presence {
-        _ if field.has_default => field.labels.default.as_ref()?.value(),
-        Presence::Nullable => Some(Value::Null),
-        Presence::Blankable => Some("".into()),
-        Presence::Required | Presence::Omittable => None,
-    }
-}
-
-fn members_one_by_one(object: &Object, values: Vec<Option<Value>>) -> Map<String, Value> {
-    let mut members = Map::with_capacity(values.iter().flatten().count());
-    for (field, value) in object.fields.iter().zip(values) {
-        match value {
-            Some(Value::Object(inner)) if field.flattened => members.extend(inner),
-            Some(value) if !field.flattened => _ = members.insert(field.key.to_string(), value),
-            _ => {}
-        }
-    }
-    members
 }
 
 /// A variant as serde writes it.

@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 
-use super::Reader;
+use serde::de::DeserializeOwned;
+
+use super::{Reader, is_envelope_key};
 use crate::report::{Issue, quote};
+use crate::shape::View;
 use crate::syntax::Step;
 
 pub type JsonDeserializer<'de> = serde_json::Deserializer<serde_json::de::StrRead<'de>>;
@@ -13,9 +16,31 @@ pub fn through_serde<T>(
     reader: &mut Reader<'_>,
     deserialize: impl FnOnce(&mut JsonDeserializer<'_>) -> serde_json::Result<T>,
 ) -> Step<T> {
-    let at = reader.pos;
-    let json = reader.json_text()?;
-    deserialize(&mut serde_json::Deserializer::from_str(&json)).or_else(|error| {
+    let (at, json) = (reader.pos, reader.json_text(&mut |_| {})?);
+    hand_over(reader, at, &json, deserialize)
+}
+
+/// Reads a whole answer. serde does not tell which keys it knew, so `view` stands in for it.
+pub fn answer_through_serde<T: DeserializeOwned>(
+    reader: &mut Reader<'_>,
+    view: View<'_>,
+) -> Step<T> {
+    let (at, mut has_declared, mut has_envelope) = (reader.pos, false, false);
+    let json = reader.json_text(&mut |key| {
+        has_declared = has_declared || view.declares(key);
+        has_envelope |= is_envelope_key(key) && !view.declares(key);
+    })?;
+    (reader.saw_no_declared_key, reader.saw_envelope_key) = (!has_declared, has_envelope);
+    hand_over(reader, at, &json, |json| T::deserialize(json))
+}
+
+fn hand_over<T>(
+    reader: &mut Reader<'_>,
+    at: usize,
+    json: &str,
+    deserialize: impl FnOnce(&mut JsonDeserializer<'_>) -> serde_json::Result<T>,
+) -> Step<T> {
+    deserialize(&mut serde_json::Deserializer::from_str(json)).or_else(|error| {
         // The line and column are those of the repaired text, not of the reply.
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
@@ -23,7 +48,7 @@ pub fn through_serde<T>(
     })
 }
 
-pub fn deserialized<T: serde::de::DeserializeOwned>(reader: &mut Reader<'_>) -> Step<T> {
+pub fn deserialized<T: DeserializeOwned>(reader: &mut Reader<'_>) -> Step<T> {
     through_serde(reader, |json| T::deserialize(json))
 }
 

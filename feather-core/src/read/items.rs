@@ -1,6 +1,7 @@
 //! Collects a list's elements with few reallocations.
 
 use super::Reader;
+use crate::syntax::Step;
 
 pub(super) struct Items<T> {
     items: Vec<T>,
@@ -20,6 +21,19 @@ impl<T> Items<T> {
             self.grow(reader);
         }
         self.items.push(item);
+    }
+
+    /// Adds `blank` and has it filled in. It is taken back if that fails.
+    #[inline(always)]
+    pub fn push_with<'a>(
+        &mut self,
+        reader: &mut Reader<'a>,
+        blank: T,
+        fill: impl FnOnce(&mut Reader<'a>, &mut T) -> Step,
+    ) -> Step {
+        self.push(reader, blank);
+        let last = self.items.len() - 1;
+        fill(reader, &mut self.items[last]).inspect_err(|_| self.items.truncate(last))
     }
 
     #[inline(never)]

@@ -11,25 +11,32 @@ use crate::syntax::{Step, Within, escapes, scan};
 /// Up to this many keys, searching them beats hashing them.
 const FEW_KEYS: usize = 24;
 
-#[derive(Default)]
-struct Writer {
+struct Writer<'k> {
     out: String,
     /// Where in `out` the first keys of each open object are.
     keys: Vec<Range<usize>>,
+    on_outer_key: &'k mut dyn FnMut(&str),
 }
 
 impl Reader<'_> {
-    pub(crate) fn json_text(&mut self) -> Step<String> {
-        let mut writer = Writer::default();
-        writer.out.reserve(if self.depth == 0 { self.rest().len().min(1 << 16) } else { 64 });
+    /// If the value is an object, `on_key` is told each of its keys.
+    pub(crate) fn json_text(&mut self, on_key: &mut dyn FnMut(&str)) -> Step<String> {
+        let out = String::with_capacity(if self.depth == 0 {
+            self.rest().len().min(1 << 16)
+        } else {
+            64
+        });
+        let mut writer = Writer { out, keys: Vec::new(), on_outer_key: on_key };
         writer.value(self).map(|()| writer.out)
     }
 }
 
-impl Writer {
+impl Writer<'_> {
     fn value(&mut self, reader: &mut Reader<'_>) -> Step {
         let start = reader.pos;
-        if reader.plain_string().is_some() {
+        if reader.plain_string().is_some()
+            || reader.short_number().map(|(_, end)| reader.pos = end).is_some()
+        {
             self.out.push_str(&reader.text[start..reader.pos]);
         } else if reader.at_opener(Within::Object) {
             self.object(reader)?;
@@ -56,14 +63,19 @@ impl Writer {
 
     fn object(&mut self, reader: &mut Reader<'_>) -> Step {
         let (first_key, mut later_keys) = (self.keys.len(), None::<HashSet<String>>);
+        let is_outer = self.out.is_empty();
         self.out.push('{');
         reader.map(ANY, Ruled::NONE, |reader, _, _, key| {
+            if is_outer {
+                (self.on_outer_key)(key.text);
+            }
             self.item(|this| {
                 let start = this.out.len();
                 this.string(key.text);
                 let written = &this.out[start..];
-                let mut is_new =
-                    !this.keys[first_key..].iter().any(|known| this.out[known.clone()] == *written);
+                let mut is_new = !this.keys[first_key..].iter().any(|known| {
+                    known.len() == written.len() && scan::same(&this.out[known.clone()], written)
+                });
                 if is_new && this.keys.len() - first_key < FEW_KEYS {
                     this.keys.push(start..this.out.len());
                 } else if is_new {
@@ -79,9 +91,10 @@ impl Writer {
     }
 
     /// Writes one item with its comma, and takes it back unless `write` gives `true`.
+    #[inline]
     fn item(&mut self, write: impl FnOnce(&mut Self) -> Step<bool>) -> Step<bool> {
         let len = self.out.len();
-        if !self.out.ends_with(['[', '{']) {
+        if !matches!(self.out.as_bytes().last(), Some(b'[' | b'{')) {
             self.out.push(',');
         }
         let kept = write(self);
@@ -92,9 +105,12 @@ impl Writer {
         kept
     }
 
+    #[inline]
     fn string(&mut self, text: &str) {
         if scan::find(text.as_bytes(), 0, scan::string_specials) == text.len() {
-            self.out.extend(["\"", text, "\""]);
+            self.out.push('"');
+            self.out.push_str(text);
+            self.out.push('"');
         } else {
             self.out += &escapes::to_json(text);
         }

@@ -9,7 +9,7 @@ use crate::syntax::{Step, Token};
 
 impl<'a> Reader<'a> {
     /// Whether what is here is surely a value, and nothing that `missing_marker` would take.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn at_sure_value(&self, optional: impl FnOnce() -> bool) -> bool {
         const SURE: ByteSet = ByteSet::of(b"0123456789-{[tf");
         const DOUBTFUL_TEXT: ByteSet = ByteSet::of(b"\"'nN");

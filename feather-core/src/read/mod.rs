@@ -13,6 +13,7 @@ mod items;
 mod json_text;
 mod list;
 mod map;
+mod members;
 mod missing;
 mod object;
 mod reader;
@@ -26,7 +27,7 @@ mod unknown;
 mod untagged;
 mod validate;
 
-pub use foreign::{deserialized, through_serde};
+pub use foreign::{answer_through_serde, deserialized, through_serde};
 pub use reader::Reader;
 pub use typed::Read;
-pub use unknown::ENVELOPE_KEYS;
+pub use unknown::is_envelope_key;

@@ -18,7 +18,7 @@ pub struct Reader<'a> {
     pub(super) quiet: bool,
     /// Some object had none of its declared keys.
     pub(crate) saw_no_declared_key: bool,
-    /// An undeclared key was among `ENVELOPE_KEYS`.
+    /// An undeclared key may hold the real answer.
     pub(crate) saw_envelope_key: bool,
     /// An unknown name was taken for an enum's `other` variant.
     pub(crate) fell_back: bool,

@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_variant_name(&mut self, view: View<'a>, union: &'a Union) -> Option<usize> {
         let name = self.plain_string()?;
         for (index, variant) in union.variants.iter().enumerate() {
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The variant, and where its tag starts and ends, if the object here opens with it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leading_tag(&mut self, view: View<'a>, union: &'a Union) -> Option<(usize, usize, usize)> {
         let start = self.pos;
         let key_at = scan::whitespace_end(self.bytes(), start + 1);

@@ -5,11 +5,16 @@ use super::object::{Progress, Sink};
 use super::survey::Member;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
 use crate::shape::{self, Field, Named, Unknown, View};
-use crate::syntax::{Step, Token, lookahead, scan, unquoted};
+use crate::syntax::{Step, Token, lookahead, unquoted};
 
-/// The keys under which a tool call or a JSON Schema may hold the real answer.
-pub const ENVELOPE_KEYS: [&str; 7] =
-    ["arguments", "args", "parameters", "input", "function", "properties", "schema"];
+/// Whether a tool call or a JSON Schema may hold the real answer under `key`.
+#[inline]
+pub fn is_envelope_key(key: &str) -> bool {
+    matches!(
+        key,
+        "arguments" | "args" | "parameters" | "input" | "function" | "properties" | "schema"
+    )
+}
 
 impl<'a> Reader<'a> {
     /// `key` stands at `at`, and the notes had `len` entries before it.
@@ -30,7 +35,7 @@ impl<'a> Reader<'a> {
         {
             return self.skip_value();
         }
-        self.saw_envelope_key |= ENVELOPE_KEYS.iter().any(|known| scan::same(known, key));
+        self.saw_envelope_key |= is_envelope_key(key);
         progress.may_be_misnamed |= object.has_optional && self.may_hide_field(progress, key);
         let step = match &object.unknown {
             // The host of a flattened struct answers for the keys that nobody wants.
@@ -45,12 +50,6 @@ impl<'a> Reader<'a> {
         };
         self.notes.under_key(len, key);
         step
-    }
-
-    /// Whether the object that is here may have one of `ENVELOPE_KEYS`, by a quick look at the text.
-    pub(crate) fn may_be_envelope(&self) -> bool {
-        let head = &self.rest()[..quote::boundary(self.rest(), 256)];
-        ENVELOPE_KEYS.iter().any(|key| head.contains(key))
     }
 
     pub(super) fn skip_unknown(&mut self, key_at: usize) -> Step {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use names::{Labels, Match, Named, Preset, find, folds_equal, words};
 pub use number::Number;
-pub use object::{Field, Object, Presence, Unknown};
+pub use object::{Blank, Field, Object, Presence, Unknown};
 pub use pattern::*;
 pub use rules::{Allowed, Bound, Check, Count, Limit, Ruled, Rules, Written};
 pub use shared::{Shared, Text};

@@ -43,6 +43,19 @@ pub struct Blank {
     pub order: Vec<usize>,
 }
 
+impl Blank {
+    fn of(fields: &[Field]) -> Self {
+        let indexed =
+            fields.iter().enumerate().map(|(index, field)| (field.key.to_string(), index.into()));
+        let mut members: Map<String, Value> = indexed.collect();
+        let order = members
+            .values_mut()
+            .filter_map(|index| Some(index.take().as_u64()? as usize))
+            .collect();
+        Self { members, order }
+    }
+}
+
 /// What becomes of a key that is not declared.
 #[derive(Clone)]
 pub enum Unknown {
@@ -114,7 +127,7 @@ impl Object {
     }
 
     /// The field that `key` names.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, key: &str) -> Option<Match> {
         let (fields, mut candidates) = (&*self.fields, self.index.candidates(key));
         if candidates == 0 {
@@ -133,20 +146,11 @@ impl Object {
 
     pub fn owned(fields: impl IntoIterator<Item = Field>, unknown: Unknown) -> Self {
         let fields: Shared<[Field]> = fields.into_iter().collect();
-        let indexed =
-            fields.iter().enumerate().map(|(index, field)| (field.key.to_string(), index.into()));
-        let mut members: Map<String, Value> = indexed.collect();
-        let order = members
-            .values_mut()
-            .filter_map(|index| Some(index.take().as_u64()? as usize))
-            .collect();
-        let blank = Some(Arc::new(Blank { members, order }));
-        Self { blank, ..Self::unprepared(fields, unknown) }
-    }
-
-    /// For an object that is never read as JSON, and so needs no blank.
-    pub fn unprepared(fields: Shared<[Field]>, unknown: Unknown) -> Self {
-        let mut object = Self { fields: fields.clone(), ..Self::new(&[], unknown) };
+        let may_be_absent = fields.iter().filter(|field| field.presence == Presence::Omittable);
+        // Taking many keys out again would cost more than the blank saves.
+        let blank =
+            (2 * may_be_absent.count() <= fields.len()).then(|| Arc::new(Blank::of(&fields)));
+        let mut object = Self { fields: fields.clone(), blank, ..Self::new(&[], unknown) };
         for (at, field) in fields.iter().enumerate() {
             object.note_field(field, at, &field.key, &field.labels.label);
             field.labels.aliases.iter().for_each(|alias| object.index.add(alias, at));

@@ -10,11 +10,13 @@ use crate::syntax::{Keys, Within};
 pub(crate) const UNION_NESTING: usize = 12;
 
 /// A shape, the rules that it has here, and the definitions that its children may refer to.
+// In this order, `defs` can be loaded at once from a fresh copy.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct View<'a> {
-    pub shape: &'a Shape,
-    pub ruled: Ruled<'a>,
     pub defs: &'a [Shape],
+    pub ruled: Ruled<'a>,
+    pub shape: &'a Shape,
 }
 
 impl Child {

@@ -7,7 +7,7 @@ use super::shown::grows_into;
 use super::text::OpenText;
 use super::{Context, Follower, Progress, State};
 use crate::locate::brackets;
-use crate::read::{ENVELOPE_KEYS, Reader};
+use crate::read::{Reader, is_envelope_key};
 use crate::report::{Cause, Segment};
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::{Keys, Notes, Step, Stop, Within};
@@ -97,7 +97,7 @@ impl Follower {
             key.map_or(view.takes(Within::List), |key| view.takes_any_keys() || view.declares(key));
         level.item_is_candidate = level.is_candidate
             && !is_ours
-            && (level.count == 0 || key.is_some_and(|key| ENVELOPE_KEYS.contains(&key)));
+            && (level.count == 0 || key.is_some_and(|key| is_envelope_key(key)));
         level.item = level.handle.as_ref().and_then(|handle| match key {
             Some(key) => handle.member(key, level.variant, defs),
             None => handle.element(level.count, defs),

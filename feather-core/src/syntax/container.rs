@@ -127,7 +127,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past the object's closer, if that comes next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn closes_object(&mut self, frame: &Frame<'a>) -> bool {
         let (at, byte) = scan::after_whitespace(self.bytes(), self.pos);
         let closes = byte == b'}';
@@ -145,7 +145,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The same, for a caller that knows the frame's kind better than the compiler does.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_item_of(&mut self, kind: Within, frame: &mut Frame<'a>) -> Step<bool> {
         const ELEMENT_STARTS: ByteSet = ByteSet::of(b"\"'{[0123456789-tfn");
         const KEY_STARTS: ByteSet = ByteSet::of(b"\"'abcdefghijklmnopqrstuvwxyz");

@@ -56,7 +56,7 @@ impl KeyLiteral {
 
 impl<'a> Cursor<'a> {
     /// Where the next key starts, if the comma before it is in its usual place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_key_at(&self, frame: &Frame<'a>) -> Option<usize> {
         if frame.first {
             Some(scan::whitespace_end(self.bytes(), self.pos))
@@ -66,7 +66,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over `"key":` if exactly that stands at `at`, and stops at what follows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn passes_key(
         &mut self,
         at: usize,
@@ -89,7 +89,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a key and its colon, and stops at what follows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn key(&mut self) -> Step<Cow<'a, str>> {
         self.plain_key().map_or_else(|| self.irregular_key(), |key| Ok(key.into()))
     }

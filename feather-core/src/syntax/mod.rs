@@ -2,6 +2,9 @@
 //!
 //! Each reader takes valid JSON on its hot path. The commonest repairs have a short path of their
 //! own, and the rest are left to a `#[cold]` branch.
+//!
+//! The larger helpers are inlined only in optimised builds. A debug build does not reuse stack
+//! slots, so each level of nesting would pay for every copy.
 
 mod container;
 mod cursor;

@@ -95,13 +95,18 @@ impl Notes {
         }
     }
 
+    #[inline]
     pub fn issue(&mut self, at: usize, build: impl FnOnce() -> Issue) {
         self.issues += 1;
         if self.issues <= MAX_ISSUES {
-            let mut issue = build();
-            let path = std::mem::take(&mut issue.path);
-            self.list.push(Note { what: Noted::Issue(issue), path, at });
+            self.push_issue(build(), at);
         }
+    }
+
+    #[cold]
+    fn push_issue(&mut self, mut issue: Issue, at: usize) {
+        let path = std::mem::take(&mut issue.path);
+        self.list.push(Note { what: Noted::Issue(issue), path, at });
     }
 
     pub fn since(&mut self, len: usize) -> &mut [Note] {

@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
         self.short_number_with(false).and_then(|(number, end)| Some((number.to_i64()?, end)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn short_number_with(&self, fraction: bool) -> Option<(Short, usize)> {
         let bytes = self.bytes();
         let (negative, start, first) = match *bytes.get(self.pos)? {
@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over `word` if it is here and nothing more belongs to it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn literal<const N: usize>(&mut self, word: &[u8; N]) -> bool {
         let here = self.bytes().get(self.pos..).and_then(<[u8]>::first_chunk) == Some(word)
             && self.surely_ends_literal(self.pos + N);

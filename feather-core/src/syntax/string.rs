@@ -5,7 +5,7 @@ use super::{Cursor, escapes, scan};
 
 impl<'a> Cursor<'a> {
     /// A well-formed string with no escapes. Leaves the cursor alone for anything else.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn plain_string(&mut self) -> Option<&'a str> {
         if self.peek() != b'"' {
             return None;

@@ -33,10 +33,16 @@ const TYPES: [&str; 12] = [
 /// A quick test that every placeholder passes.
 #[inline(always)]
 pub fn may_start_placeholder(text: &[u8]) -> bool {
-    text.first_chunk::<3>().is_some_and(|start| {
-        matches!(start[0], b'<' | b'.')
-            || start[0].is_ascii_lowercase()
-                && TYPES.iter().any(|name| name.as_bytes()[..3] == *start)
+    const STARTS: [[u8; 3]; TYPES.len()] = {
+        let (mut starts, mut at) = ([[0; 3]; TYPES.len()], 0);
+        while at < TYPES.len() {
+            starts[at] = *TYPES[at].as_bytes().first_chunk().unwrap();
+            at += 1;
+        }
+        starts
+    };
+    text.first_chunk::<3>().is_some_and(|start @ [first, ..]| {
+        matches!(first, b'<' | b'.') || first.is_ascii_lowercase() && STARTS.contains(start)
     })
 }
 

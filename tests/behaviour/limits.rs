@@ -83,3 +83,31 @@ fn an_enum_that_holds_itself_untagged_ends() {
     }
     assert_eq!(Vec::<Loop>::extract("[\"x\"]").err().unwrap().kind(), ErrorKind::Invalid);
 }
+
+#[test]
+fn deep_tagged_and_flattened_types_fit_a_small_stack() {
+    #[derive(StructuredOutput)]
+    #[serde(tag = "kind")]
+    enum Chain {
+        Link(Link),
+    }
+    #[derive(StructuredOutput)]
+    struct Link {
+        #[serde(flatten)]
+        tail: Tail,
+    }
+    #[derive(StructuredOutput)]
+    struct Tail {
+        next: Option<Box<Chain>>,
+    }
+    let deepest = || {
+        let reply = format!("{}null{}", "{kind: 'Link', next: ".repeat(128), "}".repeat(128));
+        let (mut chain, mut links) = (Chain::extract(&reply).ok().map(Box::new), 0);
+        while let Some(Chain::Link(link)) = chain.map(|chain| *chain) {
+            (chain, links) = (link.tail.next, links + 1);
+        }
+        assert_eq!(links, 128);
+        assert_eq!(Schema::of::<Chain>().extract(&reply).err(), None);
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(deepest).unwrap().join().unwrap();
+}

@@ -28,18 +28,18 @@ impl<'a> Reader<'a> {
     /// A `Value` is large, so it is built where it will stay. A failure leaves `null` there.
     #[inline(always)]
     pub(super) fn value_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
-        if view.ruled.is_outermost() && !view.ruled.rules.checks.is_empty() {
-            return self.checked_value(view).map(|value| put(place, value));
+        if view.ruled.has_checks() {
+            return self.checked_into(view, place);
         }
         self.unchecked_into(view, place)
     }
 
     #[inline(never)]
-    fn checked_value(&mut self, view: View<'a>) -> Step<Value> {
-        let (at, mut value) = (self.pos, Value::Null);
-        self.unchecked_into(view, &mut value)?;
-        let issues = view.ruled.rules.checks.iter().flat_map(|check| check(&value)).collect();
-        self.validated(at, issues).map(|()| value)
+    fn checked_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
+        let at = self.pos;
+        self.unchecked_into(view, place)?;
+        let issues = view.ruled.rules.checks.iter().flat_map(|check| check(place)).collect();
+        self.validated(at, issues).inspect_err(|_| *place = Value::Null)
     }
 
     /// Only dispatches, which keeps each level's share of the stack small in a debug build.
@@ -50,6 +50,9 @@ impl<'a> Reader<'a> {
             Kind::Integer { .. } | Kind::Float(_) | Kind::Bool => self.literal_into(view, place),
             Kind::Object(object) => self.object_into(view, object, place),
             Kind::List(list) => self.list_into(view, list, place),
+            Kind::Optional(_) => self.optional_into(view, place),
+            Kind::Newtype(slot) => self.value_into(view.slot(slot), place),
+            Kind::Union(union) => self.union_into(view, union, place),
             _ => self.other_into(view, place),
         }
     }
@@ -88,13 +91,14 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
+    fn optional_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
+        if self.none(|_| view)? { Ok(()) } else { self.unchecked_into(view.content(), place) }
+    }
+
+    #[inline(never)]
     fn other_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         let value = match &view.shape.kind {
-            Kind::Optional(_) if self.none(|_| view)? => return Ok(()),
-            Kind::Optional(_) => return self.unchecked_into(view.content(), place),
-            Kind::Newtype(slot) => return self.value_into(view.slot(slot), place),
             Kind::Null => return self.null(view),
-            Kind::Union(union) => self.union_value(view, union),
             Kind::Formatted(format) => self.formatted_text(view, format).map(Value::String),
             Kind::Tuple(slots) => self.tuple_values(view, slots.len()).map(Value::Array),
             Kind::Map { .. } => self.map_value(view),
@@ -106,10 +110,10 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn object_into(&mut self, view: View<'a>, object: &'a Object, place: &mut Value) -> Step {
         if object.or_any_other && !self.at_opener(Within::Object) {
-            return self.any().map(|value| put(place, value));
+            return self.other_into(view, place);
         }
         let Some(blank) = &object.blank else {
-            return self.members_one_by_one(view, object).map(|members| put(place, members.into()));
+            return self.members_one_by_one(view, object, place);
         };
         put(place, Value::Object(blank.members.clone()));
         let members = place.as_object_mut().ok_or(Stop::Invalid)?;
@@ -153,15 +157,19 @@ impl<'a> Reader<'a> {
         Ok(Value::Object(members))
     }
 
-    fn union_value(&mut self, view: View<'a>, union: &'a Union) -> Step<Value> {
-        let mut value = Value::Null;
-        self.union(view.shape, view.ruled, &mut |reader, index, body| {
-            let data =
-                union.variants[index].body.as_ref().map(|_| reader.value(body)).transpose()?;
-            value = with_tag(union, index, data);
-            Ok(())
-        })?;
-        Ok(value)
+    #[inline(never)]
+    fn union_into(&mut self, view: View<'a>, union: &'a Union, place: &mut Value) -> Step {
+        let mut chosen = 0;
+        let step = self.union(view.shape, view.ruled, &mut |reader, index, body| {
+            // An earlier trial may have left its value.
+            (chosen, *place) = (index, Value::Null);
+            if union.variants[index].body.is_some() {
+                reader.value_into(body, place)
+            } else {
+                Ok(())
+            }
+        });
+        settle_variant(union, step.map(|()| chosen), place)
     }
 
     /// Reads the value twice: by a type's own reader for the verdict, then by shape for the JSON.
@@ -178,9 +186,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// `place` holds the data of the variant that was tried last.
+#[inline(never)]
+fn settle_variant(union: &Union, chosen: Step<usize>, place: &mut Value) -> Step {
+    let data = place.take();
+    chosen.map(|index| put(place, with_tag(union, index, data)))
+}
+
 /// A variant as serde writes it.
-fn with_tag(union: &Union, index: usize, data: Option<Value>) -> Value {
+fn with_tag(union: &Union, index: usize, data: Value) -> Value {
     let variant = &union.variants[index];
+    let data = variant.body.as_ref().map(|_| data);
     let name = || Value::from(&*variant.name);
     let tag = union.tag().map(|tag| (tag.to_owned(), name()));
     match (&union.tagging, data) {

@@ -29,11 +29,60 @@ impl Sink for Places<'_, '_> {
     }
 }
 
+impl Places<'_, '_> {
+    /// Settles the fields that are missing.
+    #[inline]
+    fn finish(&mut self, fields: &[Field]) -> Rest {
+        let mut absent = Vec::new();
+        for (index, (place, field)) in self.open.iter_mut().zip(fields).enumerate() {
+            let Some(place) = place else { continue };
+            match when_missing(field) {
+                Some(value) => **place = value,
+                None => absent.push(index),
+            }
+        }
+        Rest { absent, undeclared: self.undeclared.take() }
+    }
+}
+
 /// What the places of an object's fields could not hold.
 struct Rest {
     /// The fields that are missing, and then have no key.
     absent: Vec<usize>,
     undeclared: Option<Map<String, Value>>,
+}
+
+impl Rest {
+    fn is_absent(&self, index: usize) -> bool {
+        self.absent.binary_search(&index).is_ok()
+    }
+
+    /// Completes a copy of `blank` whose places were filled.
+    #[inline]
+    fn settle(self, blank: &Blank, members: &mut Map<String, Value>) {
+        if !self.absent.is_empty() {
+            let mut order = blank.order.iter();
+            members.retain(|_, _| order.next().is_some_and(|index| !self.is_absent(*index)));
+        }
+        if let Some(undeclared) = self.undeclared {
+            members.extend(undeclared);
+        }
+    }
+
+    /// The object whose fields have these values.
+    fn join(self, fields: &[Field], values: Vec<Value>) -> Value {
+        let mut members = Map::with_capacity(values.len() - self.absent.len());
+        for (index, (field, value)) in fields.iter().zip(values).enumerate() {
+            match value {
+                _ if self.is_absent(index) => {}
+                Value::Object(inner) if field.flattened => members.extend(inner),
+                value if !field.flattened => _ = members.insert(field.key.to_string(), value),
+                _ => {}
+            }
+        }
+        members.extend(self.undeclared.into_iter().flatten());
+        Value::Object(members)
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -46,18 +95,8 @@ impl<'a> Reader<'a> {
         members: &mut Map<String, Value>,
     ) -> Step {
         let places = blank.order.iter().copied().zip(members.values_mut());
-        let rest = self
-            .fill_places(&object.fields, places, |reader, sink| reader.object(view.shape, sink))?;
-        if !rest.absent.is_empty() {
-            let mut order = blank.order.iter();
-            members.retain(|_, _| {
-                order.next().is_some_and(|index| rest.absent.binary_search(index).is_err())
-            });
-        }
-        if let Some(undeclared) = rest.undeclared {
-            members.extend(undeclared);
-        }
-        Ok(())
+        self.fill_places(&object.fields, places, |reader, sink| reader.object(view.shape, sink))
+            .map(|rest| rest.settle(blank, members))
     }
 
     #[inline(never)]
@@ -65,26 +104,16 @@ impl<'a> Reader<'a> {
         &mut self,
         view: View<'a>,
         object: &'a Object,
-    ) -> Step<Map<String, Value>> {
-        let mut values = vec![Value::Null; object.fields.len()];
+        place: &mut Value,
+    ) -> Step {
+        let mut values = nulls(object.fields.len());
         let places = values.iter_mut().enumerate();
-        let rest = self
-            .fill_places(&object.fields, places, |reader, sink| reader.object(view.shape, sink))?;
-        let mut members = Map::with_capacity(values.len() - rest.absent.len());
-        for (index, (field, value)) in object.fields.iter().zip(values).enumerate() {
-            match value {
-                _ if rest.absent.binary_search(&index).is_ok() => {}
-                Value::Object(inner) if field.flattened => members.extend(inner),
-                value if !field.flattened => _ = members.insert(field.key.to_string(), value),
-                _ => {}
-            }
-        }
-        members.extend(rest.undeclared.into_iter().flatten());
-        Ok(members)
+        self.fill_places(&object.fields, places, |reader, sink| reader.object(view.shape, sink))
+            .map(|rest| *place = rest.join(&object.fields, values))
     }
 
     pub(super) fn tuple_values(&mut self, view: View<'a>, count: usize) -> Step<Vec<Value>> {
-        let mut values = vec![Value::Null; count];
+        let mut values = nulls(count);
         let open = &mut values.iter_mut().map(Some).collect::<Vec<_>>();
         self.tuple(view.shape, &mut Places { open, undeclared: None }).map(|()| values)
     }
@@ -115,17 +144,12 @@ impl<'a> Reader<'a> {
         });
         places.for_each(|(index, place)| open[index] = Some(place));
         let mut sink = Places { open, undeclared: None };
-        read(self, &mut sink)?;
-        let mut absent = Vec::new();
-        for (index, (place, field)) in sink.open.iter_mut().zip(fields).enumerate() {
-            let Some(place) = place else { continue };
-            match when_missing(field) {
-                Some(value) => **place = value,
-                None => absent.push(index),
-            }
-        }
-        Ok(Rest { absent, undeclared: sink.undeclared })
+        read(self, &mut sink).map(|()| sink.finish(fields))
     }
+}
+
+fn nulls(count: usize) -> Vec<Value> {
+    std::iter::repeat_with(|| Value::Null).take(count).collect()
 }
 
 fn when_missing(field: &Field) -> Option<Value> {

@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the `None` of an `Option`, if that is what is here.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn none(&mut self, view: impl FnOnce(&Self) -> View<'a>) -> Step<bool> {
         if self.at_sure_value(|| true) {
             return Ok(false);

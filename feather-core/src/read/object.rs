@@ -34,7 +34,7 @@ pub(super) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     /// After the first `read` fields, but for those that are `absent`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(object: &'a Object, frame: Frame<'a>, read: usize, absent: u64) -> Self {
         let present = 1u64.checked_shl(read as u32).map_or(u64::MAX, |next| next - 1) & !absent;
         let count = read - if absent == 0 { 0 } else { absent.count_ones() as usize };
@@ -215,7 +215,7 @@ impl<'a> Reader<'a> {
 
     /// Reads fields in any order, for as long as their keys are written as declared. If one needs
     /// attention, gives its result and the length of the notes before it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_members<S: Sink + ?Sized>(
         &mut self,
         progress: &mut Progress<'a>,
@@ -259,7 +259,7 @@ impl<'a> Reader<'a> {
         self.salvage_cut(progress.frame, len).map(|()| false)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn member<S: Sink + ?Sized>(&mut self, progress: &mut Progress<'a>, sink: &mut S) -> Step {
         let (fields, at, len) = (&*progress.object.fields, self.pos, self.notes.len());
         let key = self.key()?;

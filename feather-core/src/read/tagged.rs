@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         Ok(chosen)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn tagged(
         &mut self,
         view: View<'a>,
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a variant's name. With `alone`, no data comes with it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant_name(&mut self, view: View<'a>, union: &'a Union, alone: bool) -> Step<usize> {
         let at = self.pos;
         match self.plain_variant_name(view, union) {

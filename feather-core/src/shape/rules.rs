@@ -87,6 +87,11 @@ impl<'a> Ruled<'a> {
         self.lists == 0
     }
 
+    #[inline]
+    pub fn has_checks(self) -> bool {
+        self.is_outermost() && !self.rules.checks.is_empty()
+    }
+
     #[inline(always)]
     pub fn items(self) -> Count {
         if self.is_outermost() { self.rules.items } else { Count::ANY }

@@ -97,7 +97,7 @@ impl<'a> Cursor<'a> {
         self.open(Within::List)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, kind: Within) -> Step<Frame<'a>> {
         let frame = self.enter(kind)?;
         if self.peek().is_ascii() {

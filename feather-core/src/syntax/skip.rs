@@ -19,7 +19,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The end of the well-formed string that is here. Only `Strict` cares what its escapes are.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn string_end(&self) -> Option<usize> {
         let mut at = self.pos + 1;
         loop {
@@ -47,13 +47,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_key(&mut self) -> Step {
         self.key()?;
         self.seek_value()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_items(&mut self, mut frame: Frame<'a>, kind: Within) -> Step {
         while self.next_item_of(kind, &mut frame)? {
             let len = self.notes.len();

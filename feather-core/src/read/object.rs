@@ -186,8 +186,9 @@ impl<'a> Reader<'a> {
             }
             None => true,
         };
+        let mut quotes_keys = true;
         while open {
-            if let Some((step, len)) = self.plain_members(progress, sink) {
+            if quotes_keys && let Some((step, len)) = self.plain_members(progress, sink) {
                 self.note_under_field(&object.fields[progress.next - 1], len);
                 open = self.settle_member(progress, step, len)?;
                 continue;
@@ -198,6 +199,7 @@ impl<'a> Reader<'a> {
                 break;
             }
             let len = self.notes.len();
+            quotes_keys = self.peek() == b'"';
             let step = self.member(progress, sink);
             open = step.is_ok() || self.settle_member(progress, step, len)?;
         }

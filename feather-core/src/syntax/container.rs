@@ -171,27 +171,15 @@ impl<'a> Cursor<'a> {
             self.leave(frame);
             return Ok(false);
         }
+        if !is_list && byte == b'/' && (after_comma || frame.first) && self.passes_remark(at) {
+            frame.first = false;
+            return Ok(true);
+        }
         // By value, so that the frame can stay in registers on the hot path.
         let more;
         (more, frame.doubled) = self.next_item_irregular(*frame)?;
         frame.first = false;
         Ok(more)
-    }
-
-    /// Valid JSON may have spaces before a comma.
-    #[cold]
-    #[inline(never)]
-    fn next_item_irregular(&mut self, mut frame: Frame<'a>) -> Step<(bool, bool)> {
-        let (at, byte) = scan::after_whitespace(self.bytes(), self.pos);
-        if byte == b','
-            && at > self.pos
-            && !frame.first
-            && starts_json_value(scan::after_whitespace(self.bytes(), at + 1).1)
-        {
-            self.pos = at;
-            return Ok((self.next_item(&mut frame)?, frame.doubled));
-        }
-        self.next_item_damaged(frame)
     }
 
     /// Notes the trailing comma that is here, if one is allowed. No repair is more common.

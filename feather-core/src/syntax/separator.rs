@@ -18,12 +18,19 @@ impl<'a> Cursor<'a> {
     /// Whether an item follows, and whether the container opened with doubled braces.
     #[cold]
     #[inline(never)]
-    pub(super) fn next_item_damaged(&mut self, mut frame: Frame<'a>) -> Step<(bool, bool)> {
+    pub(super) fn next_item_irregular(&mut self, mut frame: Frame<'a>) -> Step<(bool, bool)> {
+        // Valid JSON may have spaces before a comma.
+        let (at, byte) = scan::after_whitespace(self.bytes(), self.pos);
+        if byte == b','
+            && at > self.pos
+            && !frame.first
+            && starts_json_value(scan::after_whitespace(self.bytes(), at + 1).1)
+        {
+            self.pos = at;
+            return Ok((self.next_item(&mut frame)?, frame.doubled));
+        }
         if self.is_strict() {
             return self.refuse_separator(&frame);
-        }
-        if frame.kind == Within::Object && self.passes_remark(frame.first) {
-            return Ok((true, frame.doubled));
         }
         let from = self.pos;
         let mut comma = None;
@@ -76,17 +83,15 @@ impl<'a> Cursor<'a> {
         Ok((false, false))
     }
 
-    /// Moves past a due comma and one `// remark` to the key after them. Prompts teach this form.
-    #[inline]
-    fn passes_remark(&mut self, first: bool) -> bool {
+    /// Moves past one `// remark` at `at` to the key after it. Prompts teach this form.
+    #[inline(never)]
+    pub(super) fn passes_remark(&mut self, at: usize) -> bool {
         let bytes = self.bytes();
-        let at = scan::whitespace_end(bytes, self.pos + usize::from(!first));
         let Some([b'/', b'/', b' ', b'0'..=b'z', ..]) = bytes.get(at..) else { return false };
         let line_end =
             scan::find(bytes, at, |block| scan::equal(block, b'\n') | scan::equal(block, b'\r'));
         let key = scan::whitespace_end(bytes, line_end);
-        let passes =
-            (first || self.peek() == b',') && matches!(self.byte(key), b'"' | b'\'' | b'a'..=b'z');
+        let passes = !self.is_strict() && matches!(self.byte(key), b'"' | b'\'' | b'a'..=b'z');
         if passes {
             self.repaired(RepairKind::Comment, at);
             self.pos = key;

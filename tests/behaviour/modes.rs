@@ -153,3 +153,10 @@ fn the_report_is_capped_and_counts_the_rest() {
     assert_eq!((found.repairs.len(), found.omitted_repairs), (1000, 500));
     assert!(found.repairs.iter().all(|repair| repair.kind == RepairKind::Coerced));
 }
+
+#[test]
+fn strict_does_not_look_for_reasoning_in_json_with_a_repeated_key() {
+    let reply = r#"{"a": 1, "a": "Then. <think>"}"#;
+    let error = Value::extract_with(reply, &Options::new().mode(Mode::Strict)).unwrap_err();
+    assert_eq!(error.kind(), feather_core::ErrorKind::Ambiguous);
+}

@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::candidate::Examiner;
 use super::reasoning::{self, Landmark};
 use super::{ReadTarget, Request};
-use crate::report::Cause;
+use crate::report::{Cause, ErrorKind};
 use crate::syntax::{Stop, lookahead, scan};
 
 pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>) -> Attempt {
@@ -23,7 +23,9 @@ pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>) -> Attempt {
             Attempt::failed(if start == reply.len() { Cause::Empty } else { Cause::NotJson }, 0..0)
         }
     };
-    if whole.step != Err(Stop::Fatal) {
+    let may_be_prose =
+        |cause: Cause| !matches!(cause.kind(), ErrorKind::Ambiguous | ErrorKind::Limit);
+    if !whole.notes.fault().is_some_and(|(cause, _)| may_be_prose(cause)) {
         return whole;
     }
     match only_block(request) {

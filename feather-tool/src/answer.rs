@@ -10,9 +10,10 @@ pub type Answer = Extracted<Json>;
 
 pub fn read(reply: &str, schema: Option<&Schema>, mode: Mode) -> Result<Answer, Error> {
     let options = Options::new().mode(mode);
-    Ok(match schema {
-        Some(schema) => schema.extract_with(reply, &options)?.map(json),
-        None => feather_core::repair_with(reply, &options)?
+    Ok(match schema.map(|schema| schema.extract_with(reply, &options)).transpose()? {
+        // `Strict` changes nothing, but its `Value` would round a long integer.
+        Some(answer) if mode != Mode::Strict => answer.map(json),
+        _ => feather_core::repair_with(reply, &options)?
             .map(|text| RawValue::from_string(text).expect("a repaired reply is valid JSON")),
     })
 }

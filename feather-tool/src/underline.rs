@@ -48,7 +48,15 @@ fn shown(text: &str) -> String {
 /// The quoted string or the word that `text` starts with.
 fn token(text: &str) -> &str {
     let end = match text.chars().next() {
-        Some(quote @ ('"' | '\'')) => text[1..].find(quote).map(|inner| inner + 2),
+        Some(quote @ ('"' | '\'')) => {
+            let mut escaped = false;
+            let closes = |c| {
+                let closes = c == quote && !escaped;
+                escaped = c == '\\' && !escaped;
+                closes
+            };
+            text[1..].find(closes).map(|inner| inner + 2)
+        }
         _ => text.find(|c: char| c.is_whitespace() || ",:[]{}".contains(c)),
     };
     &text[..end.unwrap_or(text.len())]

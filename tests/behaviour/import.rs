@@ -126,3 +126,33 @@ fn a_bad_schema_is_a_clear_error() {
         assert!(error.contains(wanted), "{error}");
     }
 }
+
+#[test]
+fn every_issue_is_placed_at_its_value() {
+    let schema = Schema::from_json_schema(&json!({"type": "object", "properties": {
+        "a": {"type": "integer"},
+        "id": {"type": "string", "pattern": "^[0-9]+$"},
+        "evens": {"type": "array", "items": {"multipleOf": 2}},
+    }}))
+    .unwrap();
+    let places = |reply: &str| {
+        let error = schema.extract(reply).unwrap_err();
+        let issues = error.issues().iter();
+        issues
+            .map(|issue| format!("{} at {}", issue.path(), issue.place().unwrap().offset))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(places(r#"{"a": "x", "id": "zz"}"#), ["a at 6", "id at 17"]);
+    assert_eq!(places(r#"{"a": 1, "Evens": [2, 3, 4, 5]}"#), ["evens[1] at 22", "evens[3] at 28"]);
+}
+
+#[test]
+fn the_parts_of_an_intersection_all_reach_the_prompt() {
+    let prompt = |later: Value| {
+        let first = json!({"properties": {"a": {"type": "integer"}}});
+        Schema::from_json_schema(&json!({"allOf": [first, later]})).unwrap().dump_prompt()
+    };
+    assert!(prompt(json!({"required": ["a"]})).contains("{\n  \"a\": int\n}"));
+    assert!(prompt(json!({"properties": {"a": {"minimum": 7}}})).contains("\"minimum\": 7"));
+    assert!(prompt(json!({"properties": {}, "maxProperties": 3})).contains("\"maxProperties\": 3"));
+}

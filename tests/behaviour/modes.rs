@@ -160,3 +160,16 @@ fn strict_does_not_look_for_reasoning_in_json_with_a_repeated_key() {
     let error = Value::extract_with(reply, &Options::new().mode(Mode::Strict)).unwrap_err();
     assert_eq!(error.kind(), feather_core::ErrorKind::Ambiguous);
 }
+
+#[test]
+fn salvage_loses_no_field_to_a_cut_in_an_unknown_one() {
+    check(
+        salvaged::<Order>,
+        &[
+            (r#"{"name":"A","quantity":3,"z":"cu"#, &format!("{ORDER} cut_off")),
+            (r#"{"quantity":3,"name":"A","z":"cu"#, &format!("{ORDER} cut_off")),
+            (r#"{"name":"A","z":"cu"#, "truncated"),
+            (r#"{"quantity":3,"z":1,"name":"cu"#, "truncated"),
+        ],
+    );
+}

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::check;
 use crate::report::SchemaError;
@@ -137,6 +137,10 @@ fn any() -> Slot {
     bare_slot(Kind::Any)
 }
 
+fn is_anything(slot: &Slot) -> bool {
+    is_bare(slot) && matches!(&slot.shape, Child::Owned(shape) if matches!(shape.kind, Kind::Any))
+}
+
 /// A slot as the element of a list or the value of a map, which have no rules of their own.
 fn child(slot: Slot) -> Child {
     if is_bare(&slot) { slot.shape } else { Kind::Newtype(slot).into() }
@@ -181,6 +185,16 @@ impl<'s> Unread<'s> {
         read(self.schema.get(keyword)?).inspect(|_| self.read.push(keyword))
     }
 
+    /// The keywords that say something, and have not been modelled.
+    fn left(&self) -> impl Iterator<Item = (&'s String, &'s Value)> {
+        self.schema.iter().filter(|(keyword, _)| {
+            !self.read.contains(&keyword.as_str())
+                && !ANNOTATIONS.contains(&keyword.as_str())
+                && !keyword.starts_with('$')
+                && !keyword.starts_with("x-")
+        })
+    }
+
     fn count(&mut self, min: &'static str, max: &'static str) -> Option<(usize, usize)> {
         let [min, max] = [min, max]
             .map(|keyword| self.take(keyword, |value| usize::try_from(value.as_u64()?).ok()));
@@ -193,17 +207,8 @@ impl<'s> Importer<'s> {
         let Value::Object(schema) = schema else { return any() };
         let mut unread = Unread { schema, read: Vec::new() };
         let slot = self.modelled(&mut unread);
-        let is_left = |keyword: &str| {
-            !unread.read.contains(&keyword)
-                && !ANNOTATIONS.contains(&keyword)
-                && !keyword.starts_with('$')
-                && !keyword.starts_with("x-")
-        };
-        let left: Vec<_> = schema
-            .iter()
-            .filter(|(keyword, _)| is_left(keyword))
-            .map(|(keyword, value)| (keyword.clone(), value.clone()))
-            .collect();
+        let left: Vec<_> =
+            unread.left().map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
         if left.is_empty() {
             return slot;
         }
@@ -277,11 +282,18 @@ impl<'s> Importer<'s> {
             ),
             "number" => Slot::owned(Kind::Float(Precision::AsWritten).into(), bounds(unread)),
             "string" => {
-                let rules = match unread.count("minLength", "maxLength") {
+                let mut rules = match unread.count("minLength", "maxLength") {
                     None => Rules::new().allow_empty(),
                     Some((0, max)) => Rules::new().allow_empty().length(0, max),
                     Some((min, max)) => Rules::new().length(min, max),
                 };
+                // Checked here too, so that it is reported along with the other bad fields.
+                let pattern =
+                    unread.schema.get("pattern").map(|pattern| json!({"pattern": pattern}));
+                rules.checks = pattern
+                    .and_then(|only| check::compile(&Arc::new(only)).ok())
+                    .into_iter()
+                    .collect();
                 Slot::owned(Kind::Text.into(), rules)
             }
             "array" => self.list(unread),
@@ -345,18 +357,29 @@ impl<'s> Importer<'s> {
                 part["$ref"].as_str().map_or(Some(part), |reference| self.resolve(reference))?;
             // A part that holds an `allOf` may lead back here.
             Some(target.as_object()?).filter(|part| {
-                part.contains_key("properties") && !target.to_string().contains("\"allOf\"")
+                (part.contains_key("properties") || part.contains_key("required"))
+                    && !target.to_string().contains("\"allOf\"")
             })
         });
-        let mut fields: Vec<Field> = Vec::new();
+        let (mut fields, mut is_all_said) = (Vec::<Field>::new(), true);
         for schema in parts.collect::<Option<Vec<_>>>()? {
-            for field in self.fields(&mut Unread { schema, read: Vec::new() }) {
-                if fields.iter().all(|known| *known.key != *field.key) {
+            let mut part = Unread { schema, read: vec!["type"] };
+            for mut field in self.fields(&mut part) {
+                let Some(known) = fields.iter_mut().find(|known| *known.key == *field.key) else {
                     fields.push(field);
+                    continue;
+                };
+                if is_anything(&known.slot) {
+                    std::mem::swap(known, &mut field);
+                }
+                is_all_said &= is_anything(&field.slot);
+                if field.presence == Presence::Required {
+                    known.presence = Presence::Required;
                 }
             }
+            is_all_said &= part.left().next().is_none();
         }
-        unread.read.push("allOf");
+        unread.read.extend(is_all_said.then_some("allOf"));
         Some(bare_slot(Kind::Object(
             Object::owned(fields, Unknown::Keep(any())).or_any_other(true),
         )))

@@ -24,7 +24,7 @@ pub(super) struct Progress<'a> {
     pub frame: Frame<'a>,
     pub status: Step,
     pub seen: Seen,
-    /// One past the field that was read last.
+    /// One past the field of the member that was read last, or 0 if it was no new field.
     next: usize,
     /// An unknown key may be hiding an optional field.
     pub may_be_misnamed: bool,
@@ -264,6 +264,7 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn member<S: Sink + ?Sized>(&mut self, progress: &mut Progress<'a>, sink: &mut S) -> Step {
         let (fields, at, len) = (&*progress.object.fields, self.pos, self.notes.len());
+        progress.next = 0;
         let key = self.key()?;
         let index = match progress.object.find(&key) {
             Some(Match::Exact(index)) => index,

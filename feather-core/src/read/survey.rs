@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Reader;
-use crate::report::Cause;
+use crate::report::{Cause, Segment};
+use crate::shape::folds_equal;
 use crate::syntax::{Cursor, Keys, Step, Stop, Within};
 
 #[derive(Clone)]
@@ -44,6 +45,37 @@ impl<'a> Cursor<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Passes over the value that is here, and sets the place of each path in it. A path that
+    /// leads nowhere gets the last place on its way.
+    pub(super) fn find_places(&mut self, paths: &mut [(&[Segment], &mut usize)]) -> Step {
+        paths.iter_mut().for_each(|(_, place)| **place = self.pos);
+        let goes_deeper = paths.iter().any(|(path, _)| !path.is_empty());
+        let mut follow = |cursor: &mut Self, is_next: &dyn Fn(&Segment) -> bool| {
+            let inner = paths.iter_mut().filter(|(path, _)| path.first().is_some_and(is_next));
+            cursor.find_places(
+                &mut inner.map(|(path, place)| (&path[1..], &mut **place)).collect::<Vec<_>>(),
+            )
+        };
+        if goes_deeper && self.at_opener(Within::Object) {
+            self.each_member(None, |cursor, key, _| {
+                follow(
+                    cursor,
+                    &|next| matches!(next, Segment::Key(name) if folds_equal(name, &key)),
+                )
+                .map(|()| true)
+            })
+        } else if goes_deeper && self.at_opener(Within::List) {
+            let (mut frame, mut index) = (self.open_list()?, 0);
+            while self.next_item(&mut frame)? {
+                follow(self, &|next| *next == Segment::Index(index))?;
+                index += 1;
+            }
+            Ok(())
+        } else {
+            self.skip_value()
+        }
     }
 
     /// The members of the object that is here, if one is.

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::report::{Issue, Segment};
 use crate::shape::View;
-use crate::syntax::{Step, Stop};
+use crate::syntax::{MAX_ISSUES, Step, Stop};
 
 impl Reader<'_> {
     /// Notes the issues of the value that was read from `at`.
@@ -14,7 +14,14 @@ impl Reader<'_> {
 
     #[cold]
     fn note_all(&mut self, at: usize, issues: Vec<Issue>) -> Step {
-        issues.into_iter().for_each(|issue| _ = self.issue::<()>(at, || issue));
+        let mut places = vec![at; issues.len()];
+        let wanted = issues.iter().zip(&mut places).take(if self.quiet { 0 } else { MAX_ISSUES });
+        let mut wanted: Vec<_> =
+            wanted.map(|(issue, place)| (issue.path.segments(), place)).collect();
+        _ = self.scout(at, |scout| scout.find_places(&mut wanted));
+        for (issue, place) in issues.into_iter().zip(places) {
+            _ = self.issue::<()>(place, || issue);
+        }
         Err(Stop::Invalid)
     }
 

@@ -3,20 +3,19 @@
 use serde_json::{Map, Value};
 
 use super::handle::{Handle, Member};
-use super::shown::grows_into;
 use super::text::OpenText;
 use super::{Context, Follower, Progress, State};
 use crate::locate::brackets;
 use crate::read::{Reader, is_envelope_key};
-use crate::report::{Cause, Segment};
+use crate::report::Cause;
 use crate::syntax::lookahead::{self, Punct};
-use crate::syntax::{Keys, Notes, Step, Stop, Within};
+use crate::syntax::{Keys, Stop, Within};
 
 /// After this much more text, a syntax fault is not going to turn out to be something else.
 const PATIENCE: usize = 64;
 
 pub(super) struct Level {
-    kind: Within,
+    pub kind: Within,
     start: usize,
     /// `None` where nobody asked for the value.
     handle: Option<Handle>,
@@ -24,13 +23,13 @@ pub(super) struct Level {
     is_candidate: bool,
     /// A list with no brackets.
     is_run: bool,
-    is_guess: bool,
+    pub is_guess: bool,
     first: bool,
     doubled: bool,
-    count: usize,
+    pub count: usize,
     variant: Option<usize>,
     /// The item that is being read, and whether it may be the answer.
-    item: Option<Member>,
+    pub item: Option<Member>,
     item_is_candidate: bool,
 }
 
@@ -237,77 +236,6 @@ impl Follower {
         self.go(end, State::Item)
     }
 
-    fn end_item(
-        &mut self,
-        context: &Context<'_>,
-        start: usize,
-        step: Step<Option<Value>>,
-        notes: Notes,
-        is_shown: bool,
-    ) {
-        match step {
-            Ok(Some(value)) => self.put(value, is_shown),
-            Err(Stop::Invalid) if self.current().is_some() && !self.is_guessing() => {
-                let levels = self.levels.iter().skip(self.shown_level.unwrap_or(0));
-                let path: Vec<Segment> = levels.map(Level::segment).collect();
-                self.shown.add_issues(notes, &path, context.text, start);
-            }
-            _ => {}
-        }
-        self.note_element(start);
-    }
-
-    fn note_element(&mut self, start: usize) {
-        if self.shown_level.is_some_and(|depth| {
-            depth + 1 == self.levels.len() && self.levels[depth].kind == Within::List
-        }) {
-            self.shown.element_starts.push(start);
-        }
-    }
-
-    /// The item that is being read, if it is part of the preview.
-    fn current(&self) -> Option<&Member> {
-        self.shown_level?;
-        self.levels.last()?.item.as_ref()
-    }
-
-    fn is_guessing(&self) -> bool {
-        self.levels.last().is_some_and(|level| {
-            level.is_guess || level.item.as_ref().is_some_and(|item| item.is_guess)
-        })
-    }
-
-    /// Shows `value` as the current item. With `replaces`, in place of what was shown for it.
-    pub(super) fn put(&mut self, value: Value, replaces: bool) {
-        let (Some(depth), Some(key)) =
-            (self.shown_level, self.current().map(|item| item.key.clone()))
-        else {
-            return;
-        };
-        let old =
-            match self.shown.at(self.levels[depth..self.levels.len() - 1].iter().map(Level::key)) {
-                Some(Value::Array(items)) => {
-                    let old = items.pop_if(|_| replaces);
-                    items.push(value);
-                    old.zip(items.last())
-                }
-                Some(Value::Object(members)) => {
-                    members.insert(key.clone(), value).zip(members.get(&key))
-                }
-                _ => None,
-            };
-        let is_revised = old.is_some_and(|(old, new)| !grows_into(&old, new));
-        self.shown.revision += usize::from(is_revised);
-    }
-
-    /// The text that is being shown as the current item.
-    pub(super) fn open_text(&mut self) -> Option<&mut String> {
-        match self.shown.at(self.levels[self.shown_level?..].iter().map(Level::key))? {
-            Value::String(text) => Some(text),
-            _ => None,
-        }
-    }
-
     fn give_up_if_broken(
         &mut self,
         context: &Context<'_>,
@@ -329,20 +257,6 @@ impl Follower {
         self.levels.clear();
         self.needs_verdict = true;
         self.go(start, State::Broken { start, fault_at })
-    }
-}
-
-impl Level {
-    fn key(&self) -> &str {
-        self.item.as_ref().map_or("", |item| &item.key)
-    }
-
-    fn segment(&self) -> Segment {
-        if self.kind == Within::List {
-            Segment::Index(self.count - 1)
-        } else {
-            Segment::Key(self.key().to_owned())
-        }
     }
 }
 

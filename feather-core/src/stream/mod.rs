@@ -4,6 +4,7 @@
 //! reader as `extract`. It only has to be a good guess: each time a value at the top closes, the
 //! real `extract` gives its verdict on the text so far, and the preview yields to that.
 
+mod edit;
 mod handle;
 mod level;
 mod prose;

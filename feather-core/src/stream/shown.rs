@@ -3,9 +3,7 @@
 use serde_json::Value;
 
 use crate::report::{Error, Issue, Place, Segment};
-use crate::syntax::Notes;
-
-const MAX_ISSUES: usize = 100;
+use crate::syntax::{MAX_ISSUES, Notes};
 
 #[derive(Default)]
 pub struct Shown {

@@ -26,5 +26,5 @@ pub mod unquoted;
 pub use container::{Frame, Within};
 pub use cursor::{Checkpoint, Cursor, Keys, Step, Stop};
 pub use key::KeyLiteral;
-pub use notes::{Noted, Notes};
+pub use notes::{MAX_ISSUES, Noted, Notes};
 pub use token::Token;

@@ -3,7 +3,7 @@
 
 use crate::report::{Cause, Error, Issue, Path, Place, Repair, RepairKind, Segment};
 
-const MAX_ISSUES: usize = 100;
+pub const MAX_ISSUES: usize = 100;
 const MAX_REPAIRS: usize = 1000;
 
 #[derive(Clone)]

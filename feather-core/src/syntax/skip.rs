@@ -4,6 +4,7 @@ use super::escapes::Use;
 use super::{Cursor, Frame, Step, Within, scan};
 
 impl<'a> Cursor<'a> {
+    /// Only the loops here need `skip_item` inlined.
     #[inline]
     pub(crate) fn skip_value(&mut self) -> Step {
         self.skip_item()

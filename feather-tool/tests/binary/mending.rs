@@ -92,6 +92,14 @@ fn the_model_is_never_asked_to_invent() {
         r#"{"name" "Acme", "quantity": 1"#,
         r#"{"name": "Acme"}"#,
         r#"{"name": "Acme", "quantity": null}"#,
+        r#"{"name": "Acme", "quantity": "Not stated"}"#,
+        r#"{"name": "Acme", "quantity": "?"}"#,
+        r#"{"name": "Acme", "quantity": []}"#,
+        r#"{"name": "Acme", "quantity": <count>}"#,
+        r#"{"name": "Acme", "quantity": NaN}"#,
+        r#"{"name": "Acme", "quantity": }"#,
+        r#"{"quantity": 3 * 4, "name": "Acme", "tags": [1, 2, ...]}"#,
+        r#"{"quantity": 3 * 4, "name": "x} and then"#,
         r#"{"name": "Acme", "quantity": ...}"#,
         r#"{"name": "Acme", "quantity": 0}"#,
         "I can't help with that.",
@@ -145,4 +153,21 @@ fn retries_are_bounded_and_leak_nothing() {
 fn a_silent_model_times_out() {
     let setup = Setup::new(&["--model-timeout", "0.3"], Vec::new());
     assert_has(&setup.parse(BROKEN)["not_mended"], "in time");
+}
+
+#[test]
+fn the_model_may_neither_add_nor_drop_a_field() {
+    let text = r#"{"a": 3 * 4, "b": "x [ y"}"#;
+    let versions = [
+        (r#"{"a": 12, "b": "x [ y", "tags": ["made", "up"]}"#, "does not give"),
+        (r#"{"a": 12}"#, "leaves out"),
+    ];
+    let good = completion(r#"{"a": 12, "b": "x [ y"}"#, "stop");
+    let responses = versions.iter().map(|(version, _)| completion(version, "stop"));
+    let setup = Setup::new(&[], responses.chain([good]).collect());
+    let parse = || setup.server.post("/v1/parse/robust", json!({"text": text}));
+    for (_, reason) in versions {
+        assert_has(&parse()["not_mended"], reason);
+    }
+    assert_eq!(parse()["data"], json!({"a": 12, "b": "x [ y"}));
 }

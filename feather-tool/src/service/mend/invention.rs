@@ -2,6 +2,8 @@
 
 use feather_core::{Error, ErrorKind, Issue, IssueCode, Value};
 
+use super::outline::Outline;
+
 const CUT_OFF: &str = "the reply is cut off";
 const ABSENT: &str = "the reply lacks all or part of the answer";
 
@@ -12,8 +14,10 @@ pub fn needed_for(reply: &str, error: &Error) -> Option<&'static str> {
         ErrorKind::NotFound => Some(ABSENT),
         ErrorKind::Ambiguous => Some("the reply has more than one reading"),
         ErrorKind::Syntax if leaves_something_out(error) => Some(ABSENT),
-        // Reading stops at the first fault, which may come before the cut.
-        ErrorKind::Syntax => is_left_open(reply).then_some("the reply may be cut off"),
+        ErrorKind::Syntax => match Outline::of(reply) {
+            Outline { may_be_cut_off: true, .. } => Some("the reply may be cut off"),
+            outline => outline.has_ellipsis.then_some(ABSENT),
+        },
         ErrorKind::Invalid if error.omitted_issues() == 0 => error.issues().iter().find_map(lack),
         _ => Some("the reply is over a limit"),
     }
@@ -24,39 +28,59 @@ fn leaves_something_out(error: &Error) -> bool {
     ["omission", "placeholder", "not_a_number", "expected_value"].iter().any(|name| cause == *name)
 }
 
-fn is_left_open(reply: &str) -> bool {
-    reply.matches(['{', '[']).count() > reply.matches(['}', ']']).count()
-}
-
 fn lack(issue: &Issue) -> Option<&'static str> {
     use IssueCode::{MisnamedKey, Missing, NotAllowed, Pattern, UnknownKey, WrongType};
     match issue.code() {
         Missing => Some(ABSENT),
-        _ if matches!(issue.received(), Some("null" | "\"\"")) => Some(ABSENT),
+        _ if issue.received().is_some_and(states_nothing) => Some(ABSENT),
         WrongType | Pattern | NotAllowed | UnknownKey | MisnamedKey => None,
         // Told "at most 150", a model writes 150.
         _ => Some("only the source can put one of the values right"),
     }
 }
 
-/// Whether the model's JSON has a field of which the reply holds neither the key nor the value.
-///
-/// A syntax fault can hide a missing field until the model has filled it in.
-pub fn found_in(mended: &str, reply: &str) -> bool {
-    feather_core::from_str(mended).is_ok_and(|value| has_new_field(&value, &folded(reply)))
+/// `[]`, `"?"` or `"not stated"`.
+fn states_nothing(received: &str) -> bool {
+    const WORDS: &str = "null none nil na unknown unspecified unavailable undefined missing tbd \
+        notstated notgiven notprovided notspecified notmentioned notavailable notapplicable \
+        notfound 不明 なし 未定 記載なし";
+    let value = folded(received);
+    value.is_empty() || WORDS.split(' ').any(|word| word == value)
 }
 
-fn has_new_field(value: &Value, reply: &str) -> bool {
-    let lacks = |text: &str| !reply.contains(&folded(text));
+/// What the model's JSON has made up or left out, if anything.
+///
+/// A syntax fault can hide a missing field until the model has filled it in.
+pub fn found_in(mended: &str, reply: &str, error: &Error) -> Option<&'static str> {
+    let value = feather_core::from_str(mended).ok()?;
+    // Each issue may be about a key that had to go.
+    let may_drop = error.issues().len();
+    if is_new(&value, false, &folded(reply)) {
+        Some("has a field that the reply does not give")
+    } else if count_keys(&value) + may_drop < Outline::of(reply).keys {
+        Some("leaves out part of the reply")
+    } else {
+        None
+    }
+}
+
+/// Whether `value` holds a scalar that the reply has neither itself nor by its key.
+fn is_new(value: &Value, has_key: bool, reply: &str) -> bool {
+    let has = |text: &str| reply.contains(&folded(text));
     match value {
-        Value::Array(items) => items.iter().any(|item| has_new_field(item, reply)),
-        Value::Object(members) => members.iter().any(|(key, value)| match value {
-            Value::Null => false,
-            Value::Array(_) | Value::Object(_) => has_new_field(value, reply),
-            Value::String(text) => lacks(key) && lacks(text),
-            scalar => lacks(key) && lacks(&scalar.to_string()),
-        }),
-        _ => false,
+        Value::Null => false,
+        Value::Array(items) => items.iter().any(|item| is_new(item, has_key, reply)),
+        Value::Object(members) => members.iter().any(|(key, value)| is_new(value, has(key), reply)),
+        Value::String(text) => !has_key && !has(text),
+        scalar => !has_key && !has(&scalar.to_string()),
+    }
+}
+
+fn count_keys(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(count_keys).sum(),
+        Value::Object(members) => members.values().map(|value| 1 + count_keys(value)).sum(),
+        _ => 0,
     }
 }
 

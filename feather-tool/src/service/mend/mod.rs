@@ -3,6 +3,7 @@
 mod backoff;
 mod chat;
 mod invention;
+mod outline;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -62,8 +63,8 @@ impl Mender {
         if self.chat.reveals_key(answer.value.get()) {
             return Err("the model's version was withheld, since it holds the API key".into());
         }
-        if invention::found_in(&text, reply) {
-            return Err("the model's version has a field that the reply does not give".into());
+        if let Some(reason) = invention::found_in(&text, reply, error) {
+            return Err(format!("the model's version {reason}"));
         }
         // These point into the model's text, which the caller never sees.
         answer.repairs.clear();

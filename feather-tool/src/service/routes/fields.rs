@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::response::Response;
-use feather_core::Locale;
 use feather_core::regex::{self, Regex, RegexBuilder};
+use feather_core::{Locale, Mode};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -26,6 +26,7 @@ request!(FieldsRequest, "Score: 8 of 10\nVerdict: pass", {
 });
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct FieldsQuery {
     /// The model's reply. If it is given here, the body is only the map of patterns.
@@ -33,6 +34,9 @@ pub struct FieldsQuery {
     /// The language of messages: `en` (the default) or `ja`.
     #[param(value_type = Option<String>)]
     locale: Option<Locale>,
+    /// Nothing is repaired here, so every mode reads alike.
+    #[param(value_type = Option<String>)]
+    mode: Option<Mode>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -57,10 +61,9 @@ pub async fn extract_fields(
 ) -> Response {
     let reply = service.respond(move |_| {
         let Query(query) = query.map_err(|error| Problem::bad_request(error.body_text()))?;
-        // Nothing is repaired here, so every mode reads alike.
         let FieldsRequest { text, patterns, mode: _mode, locale } = match query.text {
             Some(text) => {
-                FieldsRequest { text, patterns: body.decode()?, mode: None, locale: None }
+                FieldsRequest { text, patterns: body.decode()?, mode: query.mode, locale: None }
             }
             None => body.decode()?,
         };

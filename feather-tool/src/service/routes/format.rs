@@ -41,7 +41,8 @@ impl Format {
             let wanted = types[0];
             Problem::bad_request(format!("this format needs a schema that allows type {wanted}"))
         };
-        let mut keywords: Map<_, _> = serde_json::from_str(schema.get()).map_err(|_| mismatch())?;
+        let document = if schema.get() == "true" { "{}" } else { schema.get() };
+        let mut keywords: Map<_, _> = serde_json::from_str(document).map_err(|_| mismatch())?;
         let allows = |name: &&&str| match keywords.get("type") {
             Some(Value::Array(allowed)) => allowed.iter().any(|allowed| allowed == **name),
             Some(allowed) => allowed == **name,

@@ -139,3 +139,10 @@ fn a_contradictory_schema_is_refused() {
     assert!(one(Field::string().pattern("(")).unwrap_err().contains("unclosed group"));
     assert!(Schema::builder().build().is_err());
 }
+
+#[test]
+fn a_bound_must_leave_a_value_of_the_type() {
+    let builds = |field: Field| Schema::builder().root(field).build().is_ok();
+    assert!(builds(Field::of::<u8>().ge(255)) && builds(Field::of::<u8>().le(0)));
+    assert!(!builds(Field::of::<u8>().gt(255)) && !builds(Field::of::<u8>().lt(0)));
+}

@@ -1,6 +1,6 @@
 //! JSON Schema in.
 
-use feather_core::{Mode, Options, Schema};
+use feather_core::{Mode, Options, PromptOptions, PromptStyle, Provider, Schema};
 use serde_json::{Value, json};
 
 use crate::support::{check, describe};
@@ -155,4 +155,74 @@ fn the_parts_of_an_intersection_all_reach_the_prompt() {
     assert!(prompt(json!({"required": ["a"]})).contains("{\n  \"a\": int\n}"));
     assert!(prompt(json!({"properties": {"a": {"minimum": 7}}})).contains("\"minimum\": 7"));
     assert!(prompt(json!({"properties": {}, "maxProperties": 3})).contains("\"maxProperties\": 3"));
+}
+
+/// What schemars writes for a flattened enum, and for a tagged variant that holds a struct.
+fn schemars() -> Value {
+    json!({
+        "type": "object", "required": ["id"],
+        "properties": {
+            "id": {"type": "integer", "multipleOf": 5},
+            "level": {"oneOf": [{"const": "P1", "description": "An outage"}, {"enum": ["P2", "P3"]}]},
+        },
+        "oneOf": [
+            {"type": "object", "$ref": "#/$defs/Count", "properties": {"type": {"const": "a"}}, "required": ["type"]},
+            {"type": "object", "properties": {"type": {"const": "b"}}, "required": ["type"]},
+        ],
+        "$defs": {"Count": {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}},
+    })
+}
+
+#[test]
+fn forms_beside_properties_guide_reading_prompts_and_providers() {
+    reads(
+        schemars(),
+        &[
+            (
+                "{id: '5', level: 'p1', type: 'A', n: '3'}",
+                r#"{"id":5,"level":"P1","type":"a","n":3}"#,
+            ),
+            ("{id: 5, type: 'b'}", r#"{"id":5,"type":"b"}"#),
+            ("{id: 5, type: 'a'}", "invalid n:missing"),
+        ],
+    );
+    let schema = Schema::from_json_schema(&schemars()).unwrap();
+    insta::assert_snapshot!(schema.dump_prompt());
+    let form = schema.to_json_schema_for(Provider::OpenAi).unwrap();
+    let reply = json!({"value": {"id": 5, "level": null, "type": "a", "n": 3}});
+    assert!(jsonschema::is_valid(&form, &reply), "{form}");
+    assert_eq!(schema.extract(&reply.to_string()), Ok(json!({"id": 5, "type": "a", "n": 3})));
+}
+
+#[test]
+fn a_part_that_holds_itself_ends() {
+    let node = json!({"$ref": "#/$defs/Node", "properties": {"tag": {"type": "integer"}}});
+    reads(
+        json!({"allOf": [{"$ref": "#/$defs/Node"}, {"required": ["next"]}], "$defs": {"Node": {"properties": {"next": node}}}}),
+        &[("{next: {tag: '1'}}", r#"{"next":{"tag":1}}"#)],
+    );
+}
+
+#[test]
+fn an_imported_prompt_names_keys_null_and_valid_samples() {
+    let schema = |properties: Value| {
+        let required = Vec::from_iter(properties.as_object().unwrap().keys());
+        let document = json!({"type": "object", "properties": properties, "required": required, "$defs": {"Colour": {"enum": ["red", "blue"]}}});
+        Schema::from_json_schema(&document).unwrap()
+    };
+    let example = PromptOptions::new().style(PromptStyle::Example);
+    let pydantic = schema(json!({
+        "stock": {"type": "object", "additionalProperties": {"type": "integer", "multipleOf": 5}, "propertyNames": {"$ref": "#/$defs/Colour"}},
+        "age": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+        "born": {"type": "string", "format": "date"},
+    }));
+    insta::assert_snapshot!(
+        [
+            pydantic.dump_prompt_with(&example),
+            pydantic.extract("{stock: {Red: 5}}").unwrap_err().retry_prompt()
+        ]
+        .join("\n\n")
+    );
+    let unknown = schema(json!({"code": {"type": "string", "pattern": "^X"}}));
+    assert_eq!(unknown.dump_prompt_with(&example), unknown.dump_prompt());
 }

@@ -91,6 +91,8 @@ fn lines_that_may_hide_part_of_a_value_are_refused() {
     reads!(Person:
         "Name: Ann, Age: 41" => "ambiguous",
         "Name: Ann | Age: 41" => "ambiguous",
+        "name: \"Ann\", // the name\nage: 4" => "ambiguous",
+        "name: Ann # the name\nage: 4" => "ambiguous",
         "Age (years): 41\nName: Ann" => "invalid age:misnamed_key",
         "Name: Ann\nEmail: `null`" => r#"{"name":"Ann"}"#,
         "Name: [Full Name]\nAge: 4" => "not_found",
@@ -106,6 +108,7 @@ fn lines_that_may_hide_part_of_a_value_are_refused() {
         "1. apple\n2. pear\n3." => "syntax",
         "- apple\n- pear\n\nand 20 more..." => "syntax",
         "a) apple\nb) pear" => "not_found",
+        "I'm sorry\nI can't help with that" => "not_found",
         "**Fruits**\napple\npear" => "not_found",
         "I can not help with that. Reasons:\n- it is unsafe\n- it is illegal" => "not_found",
         "- <b>bold</b>\n- </div>" => r#"["<b>bold</b>","</div>"]"#,
@@ -124,5 +127,9 @@ fn a_scalar_with_a_rival_is_refused() {
         "No, wait. Actually it is true." => "ambiguous",
         "The claim holds. Errors found: 0" => "not_found",
         "No, I can't determine that." => "not_found",
+        "It is unlikely that this is true." => "not_found",
+        "It is a myth that this is true." => "not_found",
+        "Nobody thinks it is true." => "not_found",
+        "It is clear that this is true." => "true",
     );
 }

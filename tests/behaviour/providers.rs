@@ -117,3 +117,30 @@ fn what_a_provider_cannot_express_is_an_error() {
             .contains("10 levels")
     );
 }
+
+#[test]
+fn a_wrapper_takes_no_key_of_the_rows() {
+    #[derive(Debug, PartialEq, StructuredOutput)]
+    struct Reading {
+        value: Option<Vec<u8>>,
+    }
+    let form = Schema::of::<Vec<Reading>>().to_json_schema_for(Provider::OpenAi).unwrap();
+    assert_eq!(form["required"], json!(["root_value"]));
+    assert_eq!(Vec::<Reading>::extract(r#"{"root_value": []}"#), Ok(vec![]));
+    assert_eq!(
+        Vec::<Reading>::extract(r#"{"root_value": [{"value": [1]}]}"#),
+        Ok(vec![Reading { value: Some(vec![1]) }])
+    );
+    let error = Schema::of::<Value>().to_json_schema_for(Provider::Gemini).unwrap_err();
+    assert!(error.to_string().contains("field of a struct"), "{error}");
+}
+
+#[test]
+fn a_key_that_a_closed_object_would_lack_is_an_error() {
+    let document = json!({"type": "object", "properties": {"a": {"type": "integer"}}, "if": {"required": ["a"]}, "then": {"required": ["b"]}});
+    let error = Schema::from_json_schema(&document)
+        .unwrap()
+        .to_json_schema_for(Provider::OpenAi)
+        .unwrap_err();
+    assert!(error.to_string().contains("\"then\""), "{error}");
+}

@@ -174,3 +174,12 @@ fn any_chunking_gives_what_extract_gives() {
             .for_each(|longest| with_type!(case.schema, check(case, &mut rng, longest)));
     }
 }
+
+#[test]
+fn an_echo_of_the_template_does_not_hold_up_the_preview() {
+    let mut stream = Order::stream();
+    "{\"name\": string, \"quantity\": int}\n{\"name\": \"As"
+        .chars()
+        .for_each(|c| stream.push(&c.to_string()));
+    assert_eq!(stream.preview(), Some(&json!({"name": "As"})));
+}

@@ -160,6 +160,7 @@ fn a_comment_may_admit_an_omission() {
     reads!(Vec<Item>:
         format!("{row}\n// 40 more items omitted") => "syntax",
         format!("{row},\n// and so on") => "syntax",
+        format!("[{row}, /* 3 rows omitted */ {row}]") => "syntax",
         format!("[{row},\n// items 2-9 omitted\n{row}]") => "syntax",
         format!("[{row} // 20 further items\n]") => "syntax",
     );

@@ -253,3 +253,58 @@ fn unions_prefer_a_fit_with_no_coercion() {
     reads!(Loose: "{\"x\": 1\n" => "truncated");
     reads!(Pet: r#"{"dog_age": 0}"# => "invalid dog_age:wrong_type");
 }
+
+#[test]
+fn a_variant_never_drops_a_key_that_another_declares() {
+    #[derive(Serialize, StructuredOutput)]
+    #[serde(untagged)]
+    enum Party {
+        Person { name: String },
+        Company { name: String, staff: u32 },
+    }
+    #[derive(Serialize, StructuredOutput)]
+    #[serde(untagged)]
+    enum Reversed {
+        Company { name: String, staff: u32 },
+        Person { name: String },
+    }
+    let table = [
+        (r#"{"name":"A","staff":"1,200"}"#, r#"{"name":"A","staff":1200}"#),
+        (r#"{"name":"A","Staff":12}"#, r#"{"name":"A","staff":12}"#),
+        (r#"{"name":"A","staff":12,"why":1}"#, r#"{"name":"A","staff":12}"#),
+        (r#"{"name":"A","staff":-4}"#, "invalid staff:out_of_range"),
+        (r#"{"name":"A","why":1}"#, r#"{"name":"A"}"#),
+    ];
+    check(crate::support::read::<Party>, &table);
+    check(crate::support::read::<Reversed>, &table);
+}
+
+#[test]
+fn optional_data_under_another_name_is_refused() {
+    #[derive(Serialize, StructuredOutput)]
+    struct Customer {
+        id: u8,
+        #[serde(flatten)]
+        address: Option<Address>,
+    }
+    #[derive(Serialize, StructuredOutput)]
+    struct Address {
+        city: String,
+    }
+    reads!(Customer:
+        r#"{"id":1,"city":"X"}"# => r#"{"id":1,"city":"X"}"#,
+        r#"{"id":1,"city":null}"# => r#"{"id":1}"#,
+        r#"{"id":1,"why":{"a":1}}"# => r#"{"id":1}"#,
+        r#"{"id":1,"city_name":"X"}"# => "invalid city:missing",
+        r#"{"id":1,"address":{"city":"X"}}"# => "invalid city:missing",
+    );
+    #[derive(Serialize, StructuredOutput)]
+    #[serde(tag = "type", content = "value")]
+    enum Note {
+        Text(Option<String>),
+    }
+    reads!(Note:
+        r#"{"type":"Text","why":"x"}"# => r#"{"type":"Text"}"#,
+        r#"{"type":"Text","value_text":"x"}"# => "invalid value:missing",
+    );
+}

@@ -11,7 +11,8 @@ use crate::options;
 use crate::read::Reader;
 use crate::report::SchemaError;
 use crate::shape::{
-    self, Allowed, Check, Child, Kind, Labels, Limit, List, Number, Object, Presence, Preset, Rules,
+    self, Allowed, Bound, Check, Child, Kind, Labels, Limit, List, Number, Object, Presence,
+    Preset, Rules,
 };
 use crate::shape::{Shared, Slot, Tagging, Union, Unknown, Variant, View, sample};
 use crate::syntax::escapes;
@@ -213,7 +214,19 @@ fn bounds(said: &Said, kind: &Kind) -> Compiled<Rules> {
         };
         ensure(has_room, "no value lies between the bounds")?;
     }
-    Ok(Rules::between(lower, upper))
+    let rules = Rules::between(lower, upper);
+    if let Kind::Integer { min, max } = *kind {
+        let admits = |bound: &Option<Bound>, end: Number, inward| {
+            bound.as_ref().is_none_or(|Bound { limit, inclusive }| {
+                let order = limit.number().and_then(|limit| end.compare(limit));
+                order == Some(inward) || *inclusive && order == Some(Ordering::Equal)
+            })
+        };
+        let has_room = admits(&rules.lower, Number::Unsigned(max), Ordering::Greater)
+            && admits(&rules.upper, Number::Signed(min), Ordering::Less);
+        ensure(has_room, "no value of the type lies within the bounds")?;
+    }
+    Ok(rules)
 }
 
 fn limit(value: &Value, kind: &Kind) -> Option<Limit> {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::dialect::{self, Dialect, Provider, Recursion};
 use super::keywords::Keywords;
 use super::limits;
-use crate::report::{Phrase, SchemaError};
+use crate::report::{Phrase, SchemaError, quote};
 use crate::shape::ROOT_KEY;
 use crate::shape::wording::Wording;
 use crate::shape::{
@@ -57,9 +57,17 @@ fn export(root: View<'_>, dialect: &Dialect) -> Exported {
     };
     let mut body = exporter.content(root, false)?;
     if dialect.root_must_be_object && body["type"] != "object" {
+        if root.takes_any_keys() {
+            let what = "a root that may be a map and may be something else";
+            return exporter.refuse(what, "make it a field of a struct");
+        }
+        // A key of the answer's own would make the wrapper look like the answer, or like one row.
+        let is_taken = |key: &str| {
+            root.declares(key) || root.list_element().is_some_and(|row| row.declares(key))
+        };
         let key =
             std::iter::successors(Some(ROOT_KEY.to_owned()), |key| Some(format!("root_{key}")))
-                .find(|key| !root.declares(key));
+                .find(|key| !is_taken(key));
         body = exporter.object(Members::only(&key.unwrap_or_default(), body))?;
     }
     let mut document = Map::new();
@@ -200,7 +208,16 @@ impl Exporter<'_> {
                 inner = self.objects(view)?;
                 self.map_rules(view, view.map_key(key), &mut keywords)?;
             }
-            Kind::Object(_) => inner = self.objects(view)?,
+            Kind::Object(_) => {
+                let mut unmodelled = view.ruled.rules.keywords.iter();
+                if let Some((keyword, _)) = unmodelled
+                    .find(|(name, value)| name != "not" && requires_other_key(value, view))
+                {
+                    let what = format!("a key that only {} asks for", quote::literal(keyword));
+                    return self.refuse(&what, "declare it under \"properties\"");
+                }
+                inner = self.objects(view)?;
+            }
             Kind::Union(union) => inner = self.union(view, union)?,
             _ => keywords.scalar(view, in_field),
         }
@@ -433,6 +450,16 @@ impl Exporter<'_> {
         };
         Ok(combined(vec![tag.unwrap_or_default()], &data))
     }
+}
+
+/// Whether an imported keyword may require a key that the object, once closed, could not have.
+fn requires_other_key(keyword: &Value, object: View<'_>) -> bool {
+    let mut required =
+        keyword["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    required.any(|key| !object.declares(key))
+        || keyword
+            .as_array()
+            .is_some_and(|forms| forms.iter().any(|form| requires_other_key(form, object)))
 }
 
 /// `inner`, with the keywords of `outer` added.

@@ -9,16 +9,14 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::check;
+use super::slots::{any, bare_slot, child, constants, described_choice, is_bare, union};
 use crate::report::SchemaError;
 use crate::shape::{
-    About, Allowed, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence,
-    Preset,
+    About, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset,
 };
-use crate::shape::{
-    Root, Rules, Shape, Slot, Tagging, UNION_NESTING, Union, Unknown, Variant, View,
-};
+use crate::shape::{Root, Rules, Shape, Slot, UNION_NESTING, Unknown, View};
 
-type Keywords = Map<String, Value>;
+pub(super) type Keywords = Map<String, Value>;
 
 const MAX_DEPTH: usize = 128;
 /// How many alternatives may stand at one place, through unions and references.
@@ -49,6 +47,8 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
         targets: Vec::new(),
         known: HashMap::new(),
         has_inner_ids: has_inner_ids(document),
+        is_in_part: false,
+        choices: 0,
     };
     let mut slot = importer.slot(document);
     let mut defs = Vec::new();
@@ -125,59 +125,26 @@ fn definition(slot: Slot, name: &str, schema: &Value) -> Shape {
     Shape { kind, about: about.into() }
 }
 
-fn bare_slot(shape: impl Into<Child>) -> Slot {
-    Slot { shape: shape.into(), rules: crate::shape::Shared::Static(Rules::NONE) }
-}
-
-fn is_bare(slot: &Slot) -> bool {
-    matches!(slot.rules, crate::shape::Shared::Static(_))
-}
-
-fn any() -> Slot {
-    bare_slot(Kind::Any)
-}
-
-fn is_anything(slot: &Slot) -> bool {
-    is_bare(slot) && matches!(&slot.shape, Child::Owned(shape) if matches!(shape.kind, Kind::Any))
-}
-
-/// A slot as the element of a list or the value of a map, which have no rules of their own.
-fn child(slot: Slot) -> Child {
-    if is_bare(&slot) { slot.shape } else { Kind::Newtype(slot).into() }
-}
-
-/// Any one of `forms`, or `null` if that is among them.
-fn union(mut forms: Vec<Slot>) -> Slot {
-    let is_null = |form: &Slot| matches!(&form.shape, Child::Owned(shape) if matches!(shape.kind, Kind::Null));
-    let has_null = forms.iter().any(is_null);
-    forms.retain(|form| !is_null(form));
-    let slot = match forms.len() {
-        0 => return bare_slot(if has_null { Kind::Null } else { Kind::Any }),
-        1 => forms.remove(0),
-        _ => bare_slot(Kind::Union(Union::owned(
-            Tagging::External,
-            forms.into_iter().map(Variant::untagged),
-        ))),
-    };
-    if has_null { Slot { shape: Kind::Optional(slot.shape).into(), ..slot } } else { slot }
-}
-
-struct Importer<'s> {
+pub(super) struct Importer<'s> {
     document: &'s Value,
     /// What each reference leads to, with a name for it.
     targets: Vec<(String, &'s Value)>,
     known: HashMap<String, usize>,
     has_inner_ids: bool,
+    /// One part of a combined object is being read.
+    pub is_in_part: bool,
+    /// How many combined objects have had several forms.
+    pub choices: usize,
 }
 
 /// One schema's keywords, of which those that get modelled are struck off.
-struct Unread<'s> {
-    schema: &'s Keywords,
-    read: Vec<&'static str>,
+pub(super) struct Unread<'s> {
+    pub schema: &'s Keywords,
+    pub read: Vec<&'static str>,
 }
 
 impl<'s> Unread<'s> {
-    fn take<T>(
+    pub(super) fn take<T>(
         &mut self,
         keyword: &'static str,
         read: impl FnOnce(&'s Value) -> Option<T>,
@@ -186,7 +153,7 @@ impl<'s> Unread<'s> {
     }
 
     /// The keywords that say something, and have not been modelled.
-    fn left(&self) -> impl Iterator<Item = (&'s String, &'s Value)> {
+    pub(super) fn left(&self) -> impl Iterator<Item = (&'s String, &'s Value)> {
         self.schema.iter().filter(|(keyword, _)| {
             !self.read.contains(&keyword.as_str())
                 && !ANNOTATIONS.contains(&keyword.as_str())
@@ -225,9 +192,9 @@ impl<'s> Importer<'s> {
         }) {
             return slot;
         }
-        let constants = unread.take("const", |value| constants(std::slice::from_ref(value)));
+        let constant = unread.take("const", |value| constants(std::slice::from_ref(value)));
         if let Some(slot) =
-            constants.or_else(|| unread.take("enum", |values| self::constants(values.as_array()?)))
+            constant.or_else(|| unread.take("enum", |values| constants(values.as_array()?)))
         {
             unread.read.push("type");
             return slot;
@@ -238,8 +205,12 @@ impl<'s> Importer<'s> {
             };
             if let Some(forms) = unread.take(keyword, forms) {
                 unread.read.push("type");
-                return union(forms.iter().map(|form| self.slot(form)).collect());
+                return described_choice(forms)
+                    .unwrap_or_else(|| union(forms.iter().map(|form| self.slot(form)).collect()));
             }
+        }
+        if let Some(slot) = self.combined(unread) {
+            return slot;
         }
         let names = unread.take("type", |names| match names {
             Value::Array(names) => names.iter().map(Value::as_str).collect(),
@@ -250,11 +221,11 @@ impl<'s> Importer<'s> {
                 union(names.into_iter().map(|name| self.of_type(name, unread)).collect())
             }
             None if schema.contains_key("properties") => self.object(unread, true),
-            None => self.intersection(unread).unwrap_or_else(any),
+            None => any(),
         }
     }
 
-    fn resolve(&self, reference: &str) -> Option<&'s Value> {
+    pub(super) fn resolve(&self, reference: &str) -> Option<&'s Value> {
         self.document.pointer(reference.strip_prefix('#').filter(|_| !self.has_inner_ids)?)
     }
 
@@ -297,12 +268,6 @@ impl<'s> Importer<'s> {
                 Slot::owned(Kind::Text.into(), rules)
             }
             "array" => self.list(unread),
-            "object"
-                if unread.schema.contains_key("allOf")
-                    && !unread.schema.contains_key("properties") =>
-            {
-                self.intersection(unread).unwrap_or_else(|| self.object(unread, false))
-            }
             "object" => self.object(unread, false),
             _ => any(),
         }
@@ -344,48 +309,23 @@ impl<'s> Importer<'s> {
         };
         bare_slot(match unknown {
             Unknown::Keep(values) if fields.is_empty() && !or_any_other => {
-                Kind::Map { key: Kind::Text.into(), value: child(values) }
+                let keys = unread.take("propertyNames", |names| self.listed_keys(names));
+                Kind::Map {
+                    key: keys.map_or_else(|| Kind::Text.into(), child),
+                    value: child(values),
+                }
             }
             unknown => Kind::Object(Object::owned(fields, unknown).or_any_other(or_any_other)),
         })
     }
 
-    /// An `allOf` of objects, as one object with all their fields. The check has the last word.
-    fn intersection(&mut self, unread: &mut Unread<'s>) -> Option<Slot> {
-        let parts = unread.schema.get("allOf")?.as_array()?.iter().map(|part| {
-            let target =
-                part["$ref"].as_str().map_or(Some(part), |reference| self.resolve(reference))?;
-            // A part that holds an `allOf` may lead back here.
-            Some(target.as_object()?).filter(|part| {
-                (part.contains_key("properties") || part.contains_key("required"))
-                    && !target.to_string().contains("\"allOf\"")
-            })
-        });
-        let (mut fields, mut is_all_said) = (Vec::<Field>::new(), true);
-        for schema in parts.collect::<Option<Vec<_>>>()? {
-            let mut part = Unread { schema, read: vec!["type"] };
-            for mut field in self.fields(&mut part) {
-                let Some(known) = fields.iter_mut().find(|known| *known.key == *field.key) else {
-                    fields.push(field);
-                    continue;
-                };
-                if is_anything(&known.slot) {
-                    std::mem::swap(known, &mut field);
-                }
-                is_all_said &= is_anything(&field.slot);
-                if field.presence == Presence::Required {
-                    known.presence = Presence::Required;
-                }
-            }
-            is_all_said &= part.left().next().is_none();
-        }
-        unread.read.extend(is_all_said.then_some("allOf"));
-        Some(bare_slot(Kind::Object(
-            Object::owned(fields, Unknown::Keep(any())).or_any_other(true),
-        )))
+    /// The keys of a map, if they are a choice.
+    fn listed_keys(&self, names: &Value) -> Option<Slot> {
+        let names = names["$ref"].as_str().map_or(Some(names), |to| self.resolve(to))?;
+        constants(names["enum"].as_array().filter(|keys| keys.iter().all(Value::is_string))?)
     }
 
-    fn fields(&mut self, unread: &mut Unread<'s>) -> Vec<Field> {
+    pub(super) fn fields(&mut self, unread: &mut Unread<'s>) -> Vec<Field> {
         let properties = unread.take("properties", Value::as_object);
         let required = unread
             .take("required", Value::as_array)
@@ -450,23 +390,4 @@ fn bounds(unread: &mut Unread<'_>) -> Rules {
     };
     let (lower, upper) = (edge("minimum", "exclusiveMinimum"), edge("maximum", "exclusiveMaximum"));
     Rules::between(lower, upper)
-}
-
-/// The slot for an `enum` of scalars.
-fn constants(values: &[Value]) -> Option<Slot> {
-    let of_kind = |kind: Kind, read: &dyn Fn(&Value) -> Option<Allowed>| {
-        let allowed: Vec<Allowed> = values.iter().filter_map(read).collect();
-        (!allowed.is_empty()).then(|| Slot::owned(kind.into(), Rules::new().allowed_owned(allowed)))
-    };
-    let forms = [
-        of_kind(Kind::Text, &|value| Some(Allowed::Text(value.as_str()?.into()))),
-        of_kind(Kind::Float(Precision::AsWritten), &|value| {
-            Some(Allowed::Limit(Limit::Number(Number::from_json(value.as_number()?))))
-        }),
-        of_kind(Kind::Bool, &|value| value.as_bool().map(Allowed::Bool)),
-        values.contains(&Value::Null).then(|| bare_slot(Kind::Null)),
-    ];
-    let are_scalars =
-        !values.is_empty() && values.iter().all(|value| !value.is_array() && !value.is_object());
-    are_scalars.then(|| union(forms.into_iter().flatten().collect()))
 }

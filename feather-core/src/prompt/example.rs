@@ -44,7 +44,8 @@ fn comment(field: &Field, view: View<'_>, wording: Wording) -> String {
         if field.is_required() {
             wording.sentence(&wording.say(Phrase::Required))
         } else {
-            wording.when_missing(field)
+            String::new()
         },
+        wording.when_missing(field),
     ])
 }

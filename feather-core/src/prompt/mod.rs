@@ -9,7 +9,9 @@ mod template;
 
 pub use options::{PromptOptions, PromptStyle};
 
+use crate::read::Reader;
 use crate::report::{Error, Locale, Phrase};
+use crate::shape::sample::Sample;
 use crate::shape::wording::Wording;
 use crate::shape::{Root, View, sample};
 use crate::syntax::Within;
@@ -32,7 +34,7 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
     };
     parts.push(instruction.map_or_else(|| say(usual), str::to_owned));
     let shows_sample = matches!(options.style, PromptStyle::Example | PromptStyle::Fields);
-    match (options.style, shows_sample.then(|| sample::of(view)).flatten()) {
+    match (options.style, shows_sample.then(|| valid_sample(root)).flatten()) {
         (PromptStyle::Example, Some(sample)) => {
             parts.push(example::commented(&sample, view, wording));
             parts.extend(fields::unions(view, wording));
@@ -60,6 +62,14 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+/// An imported schema may have keywords that samples know nothing of.
+fn valid_sample(root: &Root) -> Option<Sample<'_>> {
+    let passes = |json: &str| {
+        Reader::at(json, 0, &crate::options::DEFAULT, &root.defs).value(root.view()).is_ok()
+    };
+    sample::of(root.view()).filter(|sample| root.document.is_none() || passes(&sample.to_string()))
 }
 
 /// Asks a model that has not seen the source to mend a reply.

@@ -51,6 +51,7 @@ impl Template<'_> {
     fn content(&self, view: View<'_>) -> Node {
         let allowed = &view.ruled.rules.allowed;
         match &view.shape.kind {
+            Kind::Optional(_) if view.content().is_optional() => self.node(view.content()),
             Kind::Optional(_) => {
                 either([self.node(view.content()).into(), Node::leaf("null").into()])
             }

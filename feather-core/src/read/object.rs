@@ -292,7 +292,7 @@ impl<'a> Reader<'a> {
     fn note_under_field(&mut self, field: &Field, len: usize) {
         for note in self.notes.since(len) {
             if let Noted::Issue(issue) = &mut note.what {
-                issue.nullable |= note.path.is_root() && !field.is_required();
+                issue.nullable |= note.path.is_root() && (!field.is_required() || field.takes_null);
             }
         }
         self.notes.under_key(len, &field.key);
@@ -308,7 +308,7 @@ impl<'a> Reader<'a> {
                 let step = self.issue(progress.frame.start, || {
                     Issue::of(IssueCode::Missing, view.expected(), None)
                 });
-                self.notes.under_key(len, &field.key);
+                self.note_under_field(field, len);
                 self.tally(&mut progress.status, step)?;
             }
         }
@@ -330,7 +330,7 @@ impl<'a> Reader<'a> {
             self.spend(end.pos - start)?;
             if !field.is_required()
                 && !view.takes_any_keys()
-                && !self.has_key(start, |key| view.declares(key))
+                && !self.gives_flattened(start, object, view)
             {
                 continue;
             }

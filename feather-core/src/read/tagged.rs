@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use super::host::Claim;
 use super::typed::Fill;
+use super::unknown::has_name;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
 use crate::shape::{self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, View};
@@ -190,7 +191,8 @@ impl<'a> Reader<'a> {
                     return Ok(());
                 }
                 let len = reader.notes.len();
-                let step = match body.is_optional() {
+                let is_misnamed = |key: &str| has_name(key, content) && !union.is_tag(key);
+                let step = match body.is_optional() && !reader.has_key(start, is_misnamed) {
                     true => reader.read_part("null", start, |part| build(part, variant, body)),
                     false => {
                         reader.issue(start, || Issue::of(IssueCode::Missing, body.expected(), None))

@@ -4,8 +4,8 @@ use super::Reader;
 use super::object::{Progress, Sink};
 use super::survey::Member;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
-use crate::shape::{self, Field, Named, Unknown, View};
-use crate::syntax::{Step, Token, lookahead, unquoted};
+use crate::shape::{self, Field, Kind, Named, Object, Unknown, View};
+use crate::syntax::{Keys, Step, Token, lookahead, unquoted};
 
 /// Whether a tool call or a JSON Schema may hold the real answer under `key`.
 #[inline]
@@ -72,6 +72,31 @@ impl<'a> Reader<'a> {
                 })
     }
 
+    fn is_blank(&self, member: &Member<'_>) -> bool {
+        let value = &self.text[member.value.clone()];
+        value == "\"\"" || matches!(unquoted::keyword(value), Some(Token::Null(_)))
+    }
+
+    /// Whether the object at `at` seems to give a value to the flattened field of `host` that has
+    /// this view, under any name.
+    pub(super) fn gives_flattened(&mut self, at: usize, host: &'a Object, view: View<'a>) -> bool {
+        let fields = match &view.bare().shape.kind {
+            Kind::Object(object) => view.fields(object),
+            _ => Vec::new(),
+        };
+        self.survey(at, Some(host)).members.iter().any(|member| {
+            let key = &*member.key;
+            !self.is_blank(member)
+                && (view.declares(key)
+                    || !host.declares(key) && {
+                        let inner = self.survey(member.value.start, None).members;
+                        fields.iter().any(|(field, _)| is_named_in(field, key))
+                            || !inner.is_empty()
+                                && inner.iter().all(|inner| view.declares(&inner.key))
+                    })
+        })
+    }
+
     /// Refuses each absent optional field that seems to be there under another name.
     #[cold]
     pub(super) fn misnamed_fields(&mut self, progress: &mut Progress<'a>) -> Step {
@@ -82,12 +107,7 @@ impl<'a> Reader<'a> {
                 Some(found) => progress.seen.has(found.index()),
                 None => object.flattened().any(|view| view.declares(&member.key)),
             };
-            let value = &self.text[member.value.clone()];
-            if is_declared
-                || value == "\"\""
-                || matches!(unquoted::keyword(value), Some(Token::Null(_)))
-                || self.host_claims(start, &member.key)
-            {
+            if is_declared || self.is_blank(&member) || self.host_claims(start, &member.key) {
                 continue;
             }
             let inner = self.survey(member.value.start, None).members;
@@ -125,24 +145,26 @@ fn absent_optional<'a>(progress: &Progress<'a>) -> impl Iterator<Item = &'a Fiel
         .map(|(_, field)| field)
 }
 
-/// Whether one of the field's names is a word, or a run of words, of `key`.
 fn is_named_in(field: &Field, key: &str) -> bool {
+    field.any_name(|name| has_name(key, name))
+}
+
+/// Whether `name` is a word, or a run of words, of `key`.
+pub(super) fn has_name(key: &str, name: &str) -> bool {
     const LONGEST_KEY: usize = 200;
-    field.any_name(|name| {
-        let first = name.bytes().next().unwrap_or(0) | 0x20;
-        let span = |word: &str| {
-            let start = word.as_ptr().addr() - key.as_ptr().addr();
-            (start, start + word.len())
-        };
-        key.len() <= LONGEST_KEY
-            && key.bytes().any(|byte| byte | 0x20 == first)
-            && shape::words(key).map(span).any(|(start, _)| {
-                let mut ends = shape::words(&key[start..]).map(span).take(6);
-                ends.any(|(_, end)| {
-                    let words = &key[start..end];
-                    shape::folds_equal(name, words)
-                        || words.strip_suffix('s').is_some_and(|one| shape::folds_equal(name, one))
-                })
+    let first = name.bytes().next().unwrap_or(0) | 0x20;
+    let span = |word: &str| {
+        let start = word.as_ptr().addr() - key.as_ptr().addr();
+        (start, start + word.len())
+    };
+    key.len() <= LONGEST_KEY
+        && key.bytes().any(|byte| byte | 0x20 == first)
+        && shape::words(key).map(span).any(|(start, _)| {
+            let mut ends = shape::words(&key[start..]).map(span).take(6);
+            ends.any(|(_, end)| {
+                let words = &key[start..end];
+                shape::folds_equal(name, words)
+                    || words.strip_suffix('s').is_some_and(|one| shape::folds_equal(name, one))
             })
-    })
+        })
 }

@@ -120,7 +120,9 @@ impl<'a> Reader<'a> {
                         .skip(1)
                         .all(|f| !self.is_struct(trials, f))
                 };
-                if dropped == 0 || lossy.is_none() && is_last() {
+                if dropped == 0
+                    || lossy.is_none() && is_last() && self.likelier(trials, form).is_none()
+                {
                     return Ok((Verdict::Fits { form, exact: true }, true));
                 }
                 lossy = lossy.filter(|(_, fewest)| *fewest <= dropped).or(Some((form, dropped)));
@@ -128,10 +130,21 @@ impl<'a> Reader<'a> {
             self.undo(trials)?;
         }
         Ok(match lossy {
-            Some((form, _)) => (Verdict::Fits { form, exact: true }, false),
+            Some((form, _)) => (self.judge_lossy(trials, form)?, false),
             None if self.exact => (Verdict::NoneFits, false),
             None => (self.judge_with_coercion(trials)?, false),
         })
+    }
+
+    /// `form` fits only by dropping keys. If another declares them, the model meant that one.
+    #[inline(never)]
+    fn judge_lossy(&mut self, trials: &mut Trials<'a, '_, '_>, form: Form) -> Step<Verdict> {
+        let Some(form) = self.likelier(trials, form) else {
+            return Ok(Verdict::Fits { form, exact: true });
+        };
+        let fits = self.fits(trials, form, self.exact)?;
+        self.undo(trials)?;
+        Ok(if fits { Verdict::Fits { form, exact: self.exact } } else { Verdict::NoneFits })
     }
 
     #[inline(never)]
@@ -226,9 +239,25 @@ impl<'a> Reader<'a> {
     /// The form that the model most likely meant, whose issues are then the ones to report.
     #[cold]
     fn likeliest(&mut self, trials: &Trials<'a, '_, '_>) -> Option<Form> {
+        let scored = self.scores(trials);
+        let best = scored.iter().rev().max_by_key(|(score, _)| *score)?;
+        (scored.len() == 1 || best.0 > 0).then_some(best.1)
+    }
+
+    /// The likeliest form, if it is more likely than `form`.
+    #[inline(never)]
+    fn likelier(&mut self, trials: &Trials<'a, '_, '_>, form: Form) -> Option<Form> {
+        forms(trials.union).find(|other| *other != form && self.is_struct(trials, *other))?;
+        let scored = self.scores(trials);
+        let (own, _) = scored.iter().find(|(_, scored)| *scored == form)?;
+        let (best, likeliest) = scored.iter().rev().max_by_key(|(score, _)| *score)?;
+        (best > own).then_some(*likeliest)
+    }
+
+    /// How well the keys that were written suit each form that could be written so.
+    fn scores(&mut self, trials: &Trials<'a, '_, '_>) -> Vec<(usize, Form)> {
         let union = trials.union;
-        let written = [Within::Object, Within::List].into_iter().find(|kind| self.at_opener(*kind));
-        let written = written.unwrap_or(Within::Root);
+        let written = lookahead::opener(&self.text[trials.start.pos..]).unwrap_or(Within::Root);
         let members = self.survey(trials.start.pos, None).members;
         let score = |form: Form| -> Option<usize> {
             let Form::Variant(index) = form else {
@@ -251,8 +280,6 @@ impl<'a> Reader<'a> {
             body.takes(written)
                 .then(|| declared + 8 * members.iter().filter(names_constant).count())
         };
-        let scored: Vec<_> = forms(union).filter_map(|form| Some((score(form)?, form))).collect();
-        let best = scored.iter().rev().max_by_key(|(score, _)| *score)?;
-        (scored.len() == 1 || best.0 > 0).then_some(best.1)
+        forms(union).filter_map(|form| Some((score(form)?, form))).collect()
     }
 }

@@ -80,7 +80,7 @@ impl Words for English {
                 options.iter().map(|option| self.expected(option)).collect::<Vec<_>>().join(" or ")
             }
             Expected::Range { of, lower, upper } => {
-                format!("{} that is {}", type_names(*of).0, range(lower, upper))
+                format!("{} that is {}", type_names(*of).0, range(*of, lower, upper))
             }
             Expected::Length { min, max } => count(*min, *max, "character"),
             Expected::Items { min, max } => count(*min, *max, "item"),
@@ -153,7 +153,7 @@ impl Words for English {
             Phrase::ListOf(item) => format!("List of {item}"),
             Phrase::MapOf(item) => format!("Map of {item}"),
             Phrase::Format(of) => format!("{}.", upper_first(type_names(of).0)),
-            Phrase::Rule(Expected::Range { lower, upper, .. }) => format!("{}.", upper_first(&range(lower, upper))),
+            Phrase::Rule(Expected::Range { of, lower, upper }) => format!("{}.", upper_first(&range(*of, lower, upper))),
             Phrase::Rule(Expected::Pattern(pattern)) => format!("Matches /{}/.", quote::line(pattern)),
             Phrase::Rule(Expected::Keyword(keyword)) => format!("Must satisfy {keyword}."),
             Phrase::Rule(rule) => format!("{}.", upper_first(&self.expected(rule))),
@@ -209,7 +209,7 @@ fn type_names(of: ValueType) -> (&'static str, &'static str) {
     }
 }
 
-fn range(lower: &Option<Edge>, upper: &Option<Edge>) -> String {
+fn range(of: ValueType, lower: &Option<Edge>, upper: &Option<Edge>) -> String {
     let side = |edge: &Edge, inclusive: &str, exclusive: &str| {
         format!("{} {}", if edge.inclusive { inclusive } else { exclusive }, edge.value)
     };
@@ -219,8 +219,12 @@ fn range(lower: &Option<Edge>, upper: &Option<Edge>) -> String {
     {
         return format!("from {} to {}", lower.value, upper.value);
     }
-    let lower = lower.iter().map(|edge| side(edge, "at least", "greater than"));
-    let upper = upper.iter().map(|edge| side(edge, "at most", "less than"));
+    let [from, above, to, below] = match of.is_temporal() {
+        true => ["no earlier than", "later than", "no later than", "earlier than"],
+        false => ["at least", "greater than", "at most", "less than"],
+    };
+    let lower = lower.iter().map(|edge| side(edge, from, above));
+    let upper = upper.iter().map(|edge| side(edge, to, below));
     lower.chain(upper).collect::<Vec<_>>().join(" and ")
 }
 

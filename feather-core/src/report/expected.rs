@@ -98,3 +98,9 @@ impl fmt::Display for Expected {
         f.write_str(&Locale::En.words().expected(self))
     }
 }
+
+impl ValueType {
+    pub(super) fn is_temporal(self) -> bool {
+        matches!(self, Self::Date | Self::Time | Self::DateTime | Self::Instant)
+    }
+}

@@ -75,8 +75,12 @@ impl Words for Japanese {
                 options.join("または")
             }
             Expected::Range { of, lower, upper } => {
-                let joint = if upper.is_none() && is_exclusive(lower) { "" } else { "の" };
-                format!("{}{joint}{}", range(lower, upper), type_names(*of).0)
+                let joint = if upper.is_none() && is_exclusive(lower) && !of.is_temporal() {
+                    ""
+                } else {
+                    "の"
+                };
+                format!("{}{joint}{}", range(*of, lower, upper), type_names(*of).0)
             }
             Expected::Length { min, max } => format!("{}の文字列", count(*min, *max, "文字")),
             Expected::Items { min, max } => format!("{}の要素", count(*min, *max, "件")),
@@ -153,7 +157,7 @@ impl Words for Japanese {
             Phrase::ListOf(item) => format!("{item}の配列"),
             Phrase::MapOf(item) => format!("{item}を値とするマップ"),
             Phrase::Format(of) => format!("{}。", type_names(of).0),
-            Phrase::Rule(Expected::Range { lower, upper, .. }) => format!("{}。", range(lower, upper)),
+            Phrase::Rule(Expected::Range { of, lower, upper }) => format!("{}。", range(*of, lower, upper)),
             Phrase::Rule(Expected::Length { min, max }) => format!("{}。", count(*min, *max, "文字")),
             Phrase::Rule(Expected::Items { min, max }) => format!("{}。", count(*min, *max, "件")),
             Phrase::Rule(rule) => format!("{}。", self.expected(rule)),
@@ -210,13 +214,18 @@ fn is_exclusive(edge: &Option<Edge>) -> bool {
     edge.as_ref().is_some_and(|edge| !edge.inclusive)
 }
 
-fn range(lower: &Option<Edge>, upper: &Option<Edge>) -> String {
-    let above = if upper.is_some() { "より大きく" } else { "より大きい" };
+fn range(of: ValueType, lower: &Option<Edge>, upper: &Option<Edge>) -> String {
+    let [from, above, to, below] = match (of.is_temporal(), upper.is_some()) {
+        (true, true) => ["以降かつ", "より後かつ", "以前", "より前"],
+        (true, false) => ["以降", "より後", "", ""],
+        (false, true) => ["以上", "より大きく", "以下", "未満"],
+        (false, false) => ["以上", "より大きい", "", ""],
+    };
     let side = |edge: &Edge, inclusive: &str, exclusive: &str| {
         format!("{}{}", edge.value, if edge.inclusive { inclusive } else { exclusive })
     };
-    let lower = lower.iter().map(|edge| side(edge, "以上", above));
-    lower.chain(upper.iter().map(|edge| side(edge, "以下", "未満"))).collect()
+    let lower = lower.iter().map(|edge| side(edge, from, above));
+    lower.chain(upper.iter().map(|edge| side(edge, to, below))).collect()
 }
 
 fn count(min: usize, max: Option<usize>, unit: &str) -> String {

@@ -210,7 +210,11 @@ fn scalar(view: View<'_>, nth: usize) -> Option<Value> {
             let in_type =
                 |value: &i128| *value >= *min && (*value < 0 || value.unsigned_abs() <= *max);
             let near = landmarks(rules).flat_map(|at| neighbours(at as i128, nth as i128));
-            near.filter(in_type)
+            let multiple = keyword(rules, "multipleOf").and_then(Value::as_i64).map(i128::from);
+            multiple
+                .into_iter()
+                .chain(near)
+                .filter(in_type)
                 .map(Number::Signed)
                 .find(|n| rules.broken_by_number(*n).is_none())
                 .map(Number::to_json)
@@ -232,8 +236,28 @@ fn scalar(view: View<'_>, nth: usize) -> Option<Value> {
             };
             near.find(admitted).map(Value::from)
         }
-        _ => text(rules, nth).map(Value::from),
+        _ => in_format(rules).map(str::to_owned).or_else(|| text(rules, nth)).map(Value::from),
     }
+}
+
+fn keyword<'r>(rules: &'r Rules, name: &str) -> Option<&'r Value> {
+    rules.keywords.iter().find(|(keyword, _)| keyword == name).map(|(_, value)| value)
+}
+
+/// Text in an imported schema's `format`.
+fn in_format(rules: &Rules) -> Option<&'static str> {
+    Some(match keyword(rules, "format")?.as_str()? {
+        "date" => "2026-01-31",
+        "time" => "09:30:00Z",
+        "date-time" => "2026-01-31T09:30:00Z",
+        "duration" => "PT1H",
+        "email" => "name@example.com",
+        "hostname" => "example.com",
+        "ipv4" => "192.0.2.1",
+        "uri" => "https://example.com/",
+        "uuid" => "00000000-0000-4000-8000-000000000000",
+        _ => return None,
+    })
 }
 
 /// 1, and the bounds.

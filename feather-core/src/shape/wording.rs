@@ -68,6 +68,12 @@ impl Wording {
                     matches!(&view.shape.kind, Kind::List(list) if list.unique)
                         .then(|| self.say(Phrase::NoRepeats)),
                 );
+                if let Kind::Map { key, .. } = &view.shape.kind
+                    && let Some(key) =
+                        Some(view.map_key(key)).filter(|key| with_choices && !key.takes_free_text())
+                {
+                    said.push(self.say(Phrase::AnyKeys(Some(&key.expected()))));
+                }
                 let each = levels
                     .checked_sub(1)
                     .map(|levels| self.rules_within(view.element(element), with_choices, levels));
@@ -186,6 +192,7 @@ impl Wording {
         let default = default.map(|value| self.say(Phrase::Default(&quote::json(&value))));
         let advice = match field.presence {
             Presence::Required if field.has_default => Some(Phrase::OmitIfMissing),
+            Presence::Required if field.takes_null => Some(Phrase::NullIfMissing),
             Presence::Required => None,
             Presence::Nullable => Some(Phrase::NullIfMissing),
             Presence::Omittable => Some(Phrase::OmitIfMissing),

@@ -242,6 +242,8 @@ impl Follower {
         fault: Option<(Cause, usize)>,
     ) -> Progress {
         match fault {
+            // An echo of the prompt, which the answer may soon follow.
+            Some((Cause::Placeholder, at)) => self.give_up(at),
             Some((cause, at)) if cause != Cause::CutOff && context.text.len() > at + PATIENCE => {
                 self.give_up(at)
             }

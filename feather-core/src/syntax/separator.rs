@@ -142,7 +142,10 @@ impl<'a> Cursor<'a> {
 
     fn refuse_omitting_comment(&mut self, frame: &Frame<'a>, comment: Comment<'a>) -> Step {
         let omits = match frame.kind {
-            Within::List if lookahead::opens_line(self.text, comment.at) => {
+            Within::List
+                if lookahead::opens_line(self.text, comment.at)
+                    || self.text[comment.at..].starts_with("/*") =>
+            {
                 omission::is_admitted_in(comment.text)
             }
             Within::List => omission::holds_ellipsis(comment.text),

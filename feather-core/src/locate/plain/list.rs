@@ -17,8 +17,7 @@ pub(super) fn rewrite<'t>(
     }
     let filled = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     let first_item = lines.iter().position(|line| lines::bullet(line).is_some());
-    if lines[..first_item.unwrap_or(1).min(lines.len())].iter().any(|line| lines::is_apology(line))
-    {
+    if lines[..first_item.unwrap_or(lines.len())].iter().any(|line| lines::is_apology(line)) {
         return Ok(None);
     }
     let (items, is_guess) = match first_item.map(|first| bulleted(&lines[first..])) {

@@ -11,7 +11,7 @@ use crate::syntax::escapes::to_json;
 /// Words after which a value is denied, doubted or made conditional.
 const CAVEATS: &str = "not no never neither nor cannot hardly if unless whether depends depending \
     assuming suppose supposing maybe perhaps possibly might could would either or unsure unclear \
-    doubt wrong error false except";
+    doubt doubtful unlikely improbable impossible untrue nobody none nothing wrong error false except";
 const JAPANESE_CAVEATS: [&str; 10] =
     ["ない", "ません", "なら", "れば", "場合", "もし", "かも", "たら", "または", "不明"];
 
@@ -213,7 +213,9 @@ impl Prose<'_, '_, '_, '_> {
         let (subject, value) = body.rsplit_once(" is ").or_else(japanese)?;
         let is_one_sentence = line.len() <= SENTENCE_BYTES
             && !subject.contains(['!', '?', '。', ';', ':'])
-            && !subject.contains(". ");
+            && !subject.contains(". ")
+            // "It is a myth that it is true."
+            && !subject.split_once(" is ").is_some_and(|(_, rest)| rest.contains(" that ") && !is_assured(rest));
         let value =
             self.candidate(value.trim_start_matches('、').trim()).filter(|_| is_one_sentence)?;
         // "The balance is negative" and "the count is 1" answer no question with a no or a yes.
@@ -257,6 +259,12 @@ fn is_answer_label(line: &str) -> bool {
         .trim_end_matches('*')
         .to_lowercase();
     ["answer", "result", "verdict", "答え", "回答"].iter().any(|word| label.ends_with(word))
+}
+
+fn is_assured(clause: &str) -> bool {
+    ["clear ", "certain ", "evident ", "obvious ", "that "]
+        .iter()
+        .any(|word| clause.starts_with(word))
 }
 
 fn is_pause(c: char) -> bool {

@@ -1,7 +1,6 @@
 """Compares the build of 50 derived structs under Feather with the same under serde and garde."""
 
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,10 +20,10 @@ FIELDS: list[tuple[str, str, str]] = [
 ]
 
 
-def source(is_feather: bool) -> str:
+def source(is_feather: bool, structs: int) -> str:
     derives = "feather_core::StructuredOutput" if is_feather else "serde::Deserialize, garde::Validate"
     items, calls = ["#![allow(dead_code)]"], []
-    for number in range(STRUCTS):
+    for number in range(structs):
         fields = ""
         for index in range(len(FIELDS)):
             kind, ours, theirs = FIELDS[(index + number) % len(FIELDS)]
@@ -41,30 +40,38 @@ def source(is_feather: bool) -> str:
     return "\n".join([*items, "fn main() { let text = std::env::args().next().unwrap();", *calls, "}"])
 
 
-def measure(folder: Path, dependencies: str, code: str) -> str:
+def build(folder: Path, code: str, flags: list[str]) -> float:
+    """Gives the seconds that it took."""
+    (folder / "src/main.rs").write_text(code)
+    start = time.perf_counter()
+    subprocess.run(["env", "CARGO_INCREMENTAL=0", "cargo", "build", "-q", *flags], cwd=folder, check=True)
+    return time.perf_counter() - start
+
+
+def measure(folder: Path, dependencies: str, is_feather: bool) -> str:
     (folder / "src").mkdir(parents=True)
     manifest = '[package]\nname = "probe"\nedition = "2024"\n[profile.release]\nstrip = true\n[dependencies]\n'
     (folder / "Cargo.toml").write_text(manifest + dependencies)
     cells: list[str] = []
     for flags in ([], ["--release"]):
-        times: list[float] = []
         # The first build also compiles the dependencies.
-        for _ in range(3):
-            (folder / "src/main.rs").write_text(code)
-            start = time.perf_counter()
-            subprocess.run(["env", "CARGO_INCREMENTAL=0", "cargo", "build", "-q", *flags], cwd=folder, check=True)
-            times.append(time.perf_counter() - start)
-        cells.append(f"{min(times[1:]):.1f} s | {times[0]:.0f} s")
-    return " | ".join([*cells, f"{(folder / 'target/release/probe').stat().st_size // 1024} KB"])
+        first, *later = [build(folder, source(is_feather, STRUCTS), flags) for _ in range(3)]
+        cells.append(f"{min(later):.1f} s | {first:.0f} s")
+    binary = folder / "target/release/probe"
+    size = binary.stat().st_size / 1024
+    build(folder, source(is_feather, 1), ["--release"])
+    each = (size - binary.stat().st_size / 1024) / (STRUCTS - 1)
+    return " | ".join([*cells, f"{size:.0f} KB", f"{each:.1f} KB"])
 
 
 def main() -> None:
+    ours = f"feather-core = {{ path = {str(CORE)!r} }}"
     peers = 'serde = { version = "1", features = ["derive"] }\nserde_json = "1"\ngarde = { version = "0.23", features = ["derive"] }'
-    print("| derives | debug | with dependencies | release | with dependencies | stripped binary |\n|" + " --- |" * 6)
+    print("| derives | debug | with dependencies | release | with dependencies | stripped binary | each struct adds |")
+    print("|" + " --- |" * 7)
     with tempfile.TemporaryDirectory() as scratch:
-        print(f"| Feather | {measure(Path(scratch, 'a'), f'feather-core = {{ path = {str(CORE)!r} }}', source(True))} |")
-        sys.stdout.flush()
-        print(f"| serde + garde | {measure(Path(scratch, 'b'), peers, source(False))} |")
+        print(f"| Feather | {measure(Path(scratch, 'a'), ours, True)} |", flush=True)
+        print(f"| serde + garde | {measure(Path(scratch, 'b'), peers, False)} |")
 
 
 if __name__ == "__main__":

@@ -186,3 +186,45 @@ fn equal_rows_set_apart_may_be_one_or_two() {
         format!("First: {row}\nSecond: {row}") => "ambiguous",
     );
 }
+
+#[test]
+fn a_broken_value_reaches_to_its_own_closer() {
+    reads!(Order:
+        r#"{"x": 1 + 1, "y": "\"}", "z": {"name":"A","quantity":1}}"# => "syntax",
+        r#"{"x": 1 + 1, "y": "\\"} {"name":"A","quantity":1}"# => r#"{"name":"A","quantity":1}"#,
+        r#"{"x": 1 + 1, "y": "{"} {"name":"A","quantity":1}"# => r#"{"name":"A","quantity":1}"#,
+        r#"[{"name":"A","quantity":1}, 1 + 1]"# => "syntax",
+        "[1, {\"name\":\"A\",\"quantity\":1}]" => "ambiguous",
+        "{\n// a remark\nname: 'A', quantity: 1}" => r#"{"name":"A","quantity":1}"#,
+        "Here: {nam" => "truncated",
+        "~~~json{\"name\":\"A\",\"quantity\":1}~~~ Done." => r#"{"name":"A","quantity":1}"#,
+        "\"x\": 1, \"order\": {\"name\":\"A\",\"quantity\":1}" => "syntax",
+        "<|channel>thought\n{\"name\":\"B\"}<channel|>{\"name\":\"A\",\"quantity\":1}" => r#"{"name":"A","quantity":1}"#,
+    );
+    reads!(Vec<Vec<String>>: r#"Take [["a"], ["b"]] as it is."# => "not_found", r#"Rows: [[ "a" ]]"# => r#"[["a"]]"#);
+    reads!(Vec<u8>:
+        "[1, 2], 3]" => "syntax",
+        "Tasks:\n[ ] one\n[4, 5]" => "[4,5]",
+        "Range: [a, b]\n[4, 5]" => "[4,5]",
+    );
+    reads!(Person: "{\"name\":\"A\",\"email\":\"a\"}\n\"email\": \"b c\"" => "syntax");
+    reads!(String: "{\"answer\": \"a\"}" => r#""{\"answer\": \"a\"}""#, "{\"value\": \"a\"}" => r#""a""#);
+    reads!(Option<Order>: r#"{"order": null}"# => "null", r#"{"order": 7}"# => "not_found");
+}
+
+#[test]
+fn an_empty_object_counts_only_alone_on_its_line() {
+    #[derive(serde::Serialize, StructuredOutput)]
+    struct Sparse {
+        note: Option<String>,
+    }
+    reads!(Sparse: "{}" => "{}", "{} is all I have" => "not_found", "I got {}" => "not_found");
+    reads!(Order: "{}" => "not_found");
+}
+
+#[test]
+fn marks_may_start_with_different_bytes() {
+    let options = Options::new().reasoning_marks("BEGIN", "END");
+    let reply = "BEGIN [1, 2] END\n[3, 4]";
+    assert_eq!(Vec::<u8>::extract_with(reply, &options).map(|found| found.value), Ok(vec![3, 4]));
+}

@@ -173,3 +173,39 @@ fn salvage_loses_no_field_to_a_cut_in_an_unknown_one() {
         ],
     );
 }
+
+#[test]
+fn each_repair_is_reported_where_it_was_made() {
+    let repairs = |reply: &str| {
+        let found = Person::extract_with(reply, &Options::new()).unwrap();
+        Vec::from_iter(
+            found
+                .repairs
+                .iter()
+                .map(|repair| format!("{} {} {}", repair.kind, repair.path, repair.place.offset)),
+        )
+    };
+    assert_eq!(repairs("{\"name\":\"a\tb\"}"), ["control_character name 10"]);
+    assert_eq!(repairs(r#"{"name"："a"}"#), ["punctuation name 7"]);
+    assert_eq!(repairs(r#"{"name":"a"}}"#), ["surplus_closer  12"]);
+    assert_eq!(repairs(r#"{"age":"1","name":"a"}"#), ["coerced age 7"]);
+    assert_eq!(repairs(r#"{"name":"a","age":"1"}"#), ["coerced age 18"]);
+    assert_eq!(repairs("{\"name\":\"a\", /* x */\n\"age\":1}"), ["comment  13"]);
+}
+
+#[test]
+fn strict_tells_a_cut_from_a_fault() {
+    check(
+        with::<Value>(Options::new().mode(Mode::Strict)),
+        &[
+            ("[1, tru", "truncated"),
+            ("[1, tru]", "syntax"),
+            ("[True]", "syntax"),
+            ("[+1]", "syntax"),
+            ("[\"a\tb\"]", "syntax"),
+        ],
+    );
+    let limited =
+        |mode| with::<Value>(Options::new().mode(mode).hit_token_limit(true))(r#"{"a": [1}"#);
+    assert_eq!([limited(Mode::Repair), limited(Mode::Salvage)], ["truncated", r#"{"a":[1]}"#]);
+}

@@ -133,3 +133,24 @@ fn a_scalar_with_a_rival_is_refused() {
         "It is clear that this is true." => "true",
     );
 }
+
+#[test]
+fn prose_around_plain_lines_is_told_from_them() {
+    reads!(Vec<String>:
+        "- a\n- b\n  The rest of b." => "ambiguous",
+        "- a\n- b\nThe rest of b" => "ambiguous",
+        "1.抹茶\n2.緑茶" => r#"["抹茶","緑茶"]"#,
+        "- <a href=x> b\n- c" => r#"["<a href=x> b","c"]"#,
+    );
+    reads!(Person:
+        "Here it is:\nName: Ann" => r#"{"name":"Ann"}"#,
+        "I read the text\nName: Ann" => "not_found",
+    );
+    reads!(i64:
+        "Step: 20\nAnswer:\n42" => "42",
+        "Step: 20\nAnswer:\nCount: 42" => "ambiguous",
+        "```\n42\n```\nAnswer: 42" => "42",
+        "Hm! The answer is 42." => "not_found",
+    );
+    reads!(bool: "答えはいいえです。" => "false");
+}

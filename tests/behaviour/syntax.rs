@@ -232,3 +232,51 @@ fn escapes_read_alike_wherever_they_fall_in_a_long_string() {
         assert_eq!(Value::extract(&json).ok(), serde_json::from_str(&json).ok(), "{json}");
     }
 }
+
+#[test]
+fn every_family_of_quotes_is_read() {
+    const ANN: &str = r#"{"name":"Ann"}"#;
+    reads!(Person:
+        "{‘name’: ‘Ann’}" => ANN,
+        "{＂name＂: ＂Ann＂}" => ANN,
+        r#"{"name": "say "a "b" c" now"}"# => r#"{"name":"say \"a \"b\" c\" now"}"#,
+        r#"{"name": "f("a", {"b"}) ok"}"# => r#"{"name":"f(\"a\", {\"b\"}) ok"}"#,
+        r#"{"name": "say "hi", "age": 4}"# => "syntax",
+        r#"{"name": "say "hi" and then"# => "truncated",
+        "{\"name\": \"Ann\"/* x */\"age\": 4}" => r#"{"name":"Ann","age":4}"#,
+        "{\"name\": \"Ann\"// x\n\"age\": 4}" => r#"{"name":"Ann","age":4}"#,
+        "{\"name\": \"Ann\" # x\n age: 4}" => r#"{"name":"Ann","age":4}"#,
+        "{\"name\":\n\"age\": 4}" => "syntax",
+    );
+    reads!(Vec<String>:
+        r#"["say "hi"", "b"]"# => r#"["say \"hi\"","b"]"#,
+        r#"["27" wide", "b"]"# => "syntax",
+        r#"["say "hi" ", "b"]"# => "syntax",
+    );
+}
+
+#[test]
+fn unquoted_text_is_told_from_sums_and_placeholders() {
+    reads!(Person:
+        "{name: 8 / 2}" => "syntax",
+        "{name: 8 - 2}" => "syntax",
+        "{name: 8 - Ann}" => r#"{"name":"8 - Ann"}"#,
+        "{name: <a@b.c>}" => r#"{"name":"<a@b.c>"}"#,
+        r#"{"name": "a\_b"}"# => "syntax",
+        r#"{"name": "\u00e9\ttab"}"# => r#"{"name":"é\ttab"}"#,
+    );
+    reads!(Value:
+        r#"{"a": 1e}"# => "syntax",
+        "[1, // two ...\n 3]" => "syntax",
+    );
+}
+
+#[test]
+fn a_wrong_closer_is_surplus_or_the_parents() {
+    reads!(Value:
+        r#"[{"a": 1}}, {"a": 2}]"# => r#"[{"a":1},{"a":2}]"#,
+        r#"[[1]}, [2]]"# => "[[1],[2]]",
+        r#"{"a": [1}, "b": 2}"# => r#"{"a":[1],"b":2}"#,
+        r#"{"a": {"b": "c"]}"# => r#"{"a":{"b":"c"}}"#,
+    );
+}

@@ -67,3 +67,15 @@ fn capture_fields_skips_reasoning() {
         ],
     );
 }
+
+#[test]
+fn repair_finds_a_repeat_among_many_keys() {
+    let members: Vec<_> = (0..40).map(|key| format!("\"k{key}\":1")).collect();
+    let object = format!("{{{}}}", members.join(","));
+    for key in [0, 23, 24, 39] {
+        let with =
+            |value| feather_core::repair(&object.replace('}', &format!(",\"k{key}\":{value}}}")));
+        assert_eq!(with(1).unwrap().value, object);
+        assert_eq!(with(2).unwrap_err().kind(), feather_core::ErrorKind::Ambiguous);
+    }
+}

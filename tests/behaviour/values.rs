@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use feather_core::{StructuredOutput, Value};
+use feather_core::{Mode, Options, StructuredOutput, Value};
 use serde::Serialize;
 
 use crate::cases::types::*;
@@ -307,4 +307,67 @@ fn optional_data_under_another_name_is_refused() {
         r#"{"type":"Text","why":"x"}"# => r#"{"type":"Text"}"#,
         r#"{"type":"Text","value_text":"x"}"# => "invalid value:missing",
     );
+}
+
+#[test]
+fn tags_and_variant_keys_fold_except_in_strict() {
+    #[derive(Serialize, StructuredOutput)]
+    #[serde(tag = "kind", content = "data")]
+    enum Adjacent {
+        Count(u8),
+    }
+    #[derive(Serialize, StructuredOutput)]
+    enum External {
+        Count(u8),
+    }
+    fn both<T: StructuredOutput + Serialize>(reply: &str) -> [String; 2] {
+        [Mode::Repair, Mode::Strict].map(|mode| {
+            describe(T::extract_with(reply, &Options::new().mode(mode)).map(|found| found.value))
+        })
+    }
+    const COUNT: &str = r#"{"kind":"Count","data":1}"#;
+    assert_eq!(both::<Adjacent>(r#"{"data":1,"kind":"Count"}"#), [COUNT, COUNT]);
+    assert_eq!(both::<Adjacent>(r#"{"kind":"Count","Data":1}"#), [COUNT, "invalid data:missing"]);
+    assert_eq!(both::<Adjacent>(r#"{"Kind":"Count","data":1}"#), [COUNT, "invalid kind:missing"]);
+    assert_eq!(both::<External>(r#"{"count":1}"#), [r#"{"Count":1}"#, "invalid :wrong_type"]);
+    assert_eq!(both::<Sentiment>(r#""\u006eeutral""#), [r#""neutral""#; 2]);
+    assert_eq!(both::<bool>("true"), ["true"; 2]);
+    assert_eq!(both::<BTreeMap<u8, bool>>(r#"{"1": true}"#), [r#"{"1":true}"#; 2]);
+    assert_eq!(both::<BTreeMap<bool, u8>>(r#"{"true": 1}"#), [r#"{"true":1}"#; 2]);
+    let found = Adjacent::extract_with(COUNT, &Options::new()).unwrap();
+    assert_eq!(found.repairs, []);
+}
+
+#[test]
+fn only_what_may_be_an_element_stands_for_a_list() {
+    #[derive(Serialize, StructuredOutput)]
+    struct Basket {
+        items: Vec<Order>,
+        #[feather(min_items = 2)]
+        counts: Option<BTreeMap<String, u8>>,
+    }
+    reads!(Basket:
+        r#"{"items": {}}"# => "invalid items:wrong_type",
+        r#"{"items": {"name":"a","quantity":1}, {"name":"b","quantity":1}}"# => "syntax",
+        r#"{"items": [], "counts": {"a": 1, "a": 1}}"# => "invalid counts:item_count",
+    );
+    assert_eq!(field::<u32>("1.5e3"), "1500");
+    assert_eq!(field::<u32>("15e2"), "1500");
+    assert_eq!(field::<std::num::NonZero<u8>>("0"), "invalid v:out_of_range");
+}
+
+#[test]
+fn among_variants_that_drop_keys_the_least_lossy_wins() {
+    #[derive(Serialize, StructuredOutput)]
+    #[serde(untagged)]
+    enum Reading {
+        Number { a: u8 },
+        Text { a: String },
+        Again { a: u8, b: Option<u8> },
+    }
+    let variant =
+        |reply| Reading::extract(reply).map(|reading| serde_json::json!(reading).to_string());
+    assert_eq!(variant(r#"{"a": 1, "z": 0}"#).as_deref(), Ok(r#"{"a":1}"#));
+    assert_eq!(variant(r#"{"a": "x", "z": 0}"#).as_deref(), Ok(r#"{"a":"x"}"#));
+    assert_eq!(variant(r#"{"a": 1, "b": 2, "z": 0}"#).as_deref(), Ok(r#"{"a":1,"b":2}"#));
 }

@@ -209,6 +209,7 @@ fn a_broken_value_reaches_to_its_own_closer() {
     );
     reads!(Person: "{\"name\":\"A\",\"email\":\"a\"}\n\"email\": \"b c\"" => "syntax");
     reads!(String: "{\"answer\": \"a\"}" => r#""{\"answer\": \"a\"}""#, "{\"value\": \"a\"}" => r#""a""#);
+    reads!(Value: r#"["\beta,a:'number',```2```"]"# => "refused");
     reads!(Option<Order>: r#"{"order": null}"# => "null", r#"{"order": 7}"# => "not_found");
 }
 

@@ -209,3 +209,16 @@ fn strict_tells_a_cut_from_a_fault() {
         |mode| with::<Value>(Options::new().mode(mode).hit_token_limit(true))(r#"{"a": [1}"#);
     assert_eq!([limited(Mode::Repair), limited(Mode::Salvage)], ["truncated", r#"{"a":[1]}"#]);
 }
+
+#[test]
+fn a_salvaged_union_reports_the_same_through_its_schema() {
+    #[derive(Serialize, StructuredOutput)]
+    enum Tree {
+        Boxed(Box<Tree>),
+        #[serde(untagged)]
+        Many(Vec<Tree>),
+    }
+    let (reply, options) = (r#"{"Boxed": [["#, Options::new().mode(Mode::Salvage));
+    let typed = Tree::extract_with(reply, &options).unwrap().map(|tree| serde_json::json!(tree));
+    assert_eq!(feather_core::Schema::of::<Tree>().extract_with(reply, &options), Ok(typed));
+}

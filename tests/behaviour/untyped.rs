@@ -79,3 +79,11 @@ fn repair_finds_a_repeat_among_many_keys() {
         assert_eq!(with(2).unwrap_err().kind(), feather_core::ErrorKind::Ambiguous);
     }
 }
+
+#[test]
+fn what_strict_repair_writes_reads_back_in_any_mode() {
+    let strict = feather_core::Options::new().mode(feather_core::Mode::Strict);
+    let once = feather_core::repair_with(r#"["C:\temp", "\frac"]"#, &strict).unwrap().value;
+    assert_eq!(once, r#"["C:\u0009emp","\u000crac"]"#);
+    assert_eq!(feather_core::repair(&once).unwrap().value, once);
+}

@@ -49,6 +49,8 @@ impl Writer<'_> {
         } else {
             let repairs = reader.notes.repair_count();
             match reader.untyped_scalar()? {
+                // `Strict` takes escapes that the other modes would doubt.
+                Scalar::Text(text) if reader.is_strict() => self.string(&text),
                 _ if reader.notes.repair_count() == repairs => {
                     self.out.push_str(&reader.text[start..reader.pos])
                 }

@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
         let view = trials.view;
         match verdict {
             Verdict::Fits { .. } if is_read => Ok(()),
-            Verdict::Fits { form, exact } => self.read_form(trials, form, exact, self.quiet),
+            // As in its trial, so that it reads the same.
+            Verdict::Fits { form, exact } => self.read_form(trials, form, exact, true),
             Verdict::TwoFit => self.refuse_value(IssueCode::TwoReadings, || view.expected()),
             Verdict::NoneFits if self.quiet => Err(Stop::Invalid),
             Verdict::NoneFits => match self.likeliest(trials) {

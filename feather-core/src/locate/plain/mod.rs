@@ -73,7 +73,8 @@ pub(super) fn answer(examiner: &mut Examiner<'_, '_, '_>, hint: Option<Cause>) -
         Err(start) => return Attempt::failed(Cause::CutOffInReasoning, start..start),
     };
     let mut lines = lines::of(&pieces);
-    let enclosed = lines::enclosed(&pieces);
+    // After broken JSON, a fence may be part of one of its strings.
+    let enclosed = lines::enclosed(&pieces).filter(|_| hint.is_none());
     let only_line = lines
         .iter()
         .rfind(|line| !line.is_empty())

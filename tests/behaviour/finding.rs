@@ -229,3 +229,18 @@ fn marks_may_start_with_different_bytes() {
     let reply = "BEGIN [1, 2] END\n[3, 4]";
     assert_eq!(Vec::<u8>::extract_with(reply, &options).map(|found| found.value), Ok(vec![3, 4]));
 }
+
+#[test]
+fn a_row_is_never_taken_for_the_list_that_holds_it() {
+    reads!(Value:
+        "[ [null] ]" => "[[null]]",
+        r#"[[ ], ["a"]]"# => r#"[[],["a"]]"#,
+        r#"[[true /* sure */], ["a"]]"# => r#"[[true],["a"]]"#,
+        "[ /* rows */ [true] ]" => "[[true]]",
+    );
+    reads!(Vec<Vec<String>>: "[[apple], [pear, fig]]" => r#"[["apple"],["pear","fig"]]"#);
+    reads!(Vec<String>:
+        r#"[[apple], ["pear"]]"# => "refused",
+        "See [[Herbs]], then:\n[\"mint\"]" => r#"["mint"]"#,
+    );
+}

@@ -218,7 +218,10 @@ fn a_salvaged_union_reports_the_same_through_its_schema() {
         #[serde(untagged)]
         Many(Vec<Tree>),
     }
-    let (reply, options) = (r#"{"Boxed": [["#, Options::new().mode(Mode::Salvage));
-    let typed = Tree::extract_with(reply, &options).unwrap().map(|tree| serde_json::json!(tree));
-    assert_eq!(feather_core::Schema::of::<Tree>().extract_with(reply, &options), Ok(typed));
+    let options = Options::new().mode(Mode::Salvage);
+    for reply in [r#"{"Boxed": [["#, r#"{"name": "a"b"} and"#] {
+        let typed =
+            Tree::extract_with(reply, &options).unwrap().map(|tree| serde_json::json!(tree));
+        assert_eq!(feather_core::Schema::of::<Tree>().extract_with(reply, &options), Ok(typed));
+    }
 }

@@ -69,6 +69,36 @@ fn valid_json_reads_as_serde_json_reads_it() {
     }
 }
 
+/// Short lists look most like the brackets of prose.
+#[test]
+fn short_valid_json_reads_the_same_however_it_is_spaced() {
+    const SCALARS: [&str; 9] = ["null", "true", "1", "-2", "1e5", "0.5", "\"a\"", "\"\"", "{}"];
+    fn gap(rng: &mut Rng) -> &'static str {
+        ["", "", "", " ", " ", "  ", "\t", "\n", "\r\n"][rng.usize(..9)]
+    }
+    fn write(rng: &mut Rng, depth: usize) -> String {
+        let value = match rng.usize(..8) {
+            0 if depth > 0 => {
+                format!("{{{}\"k\"{}:{}}}", gap(rng), gap(rng), write(rng, depth - 1))
+            }
+            1..6 if depth > 0 => {
+                let items: Vec<_> = (0..rng.usize(..3)).map(|_| write(rng, depth - 1)).collect();
+                format!("[{}{}]", gap(rng), items.join(","))
+            }
+            _ => SCALARS[rng.usize(..SCALARS.len())].to_owned(),
+        };
+        format!("{}{value}{}", gap(rng), gap(rng))
+    }
+    let mut rng = Rng::with_seed(7);
+    for round in 0..30_000 {
+        let json = write(&mut rng, 1 + round % 6);
+        let wanted: Value = serde_json::from_str(&json).unwrap();
+        for reply in [format!("Here it is:\n```json\n{json}\n```\nAnything else?"), json] {
+            assert_eq!(Value::extract(&reply).as_ref(), Ok(&wanted), "{reply:?}");
+        }
+    }
+}
+
 #[test]
 fn floats_read_exactly_as_the_standard_library_parses_them() {
     let mut rng = Rng::with_seed(4);

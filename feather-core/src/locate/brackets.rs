@@ -61,14 +61,24 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
     }
     let near = &rest[..crate::report::quote::boundary(rest, 200)];
     let Some((content, after)) = lookahead::first_line(near).split_once(']') else { return false };
-    let content = content.trim_start_matches(['[', '［']);
-    let is_word = content.contains(|c: char| c.is_alphabetic() || c == '#' || c == '^');
-    let is_value = !is_word
-        || content.contains([',', '、', '，'])
-        || unquoted::literal_len(content.trim()) == Some(content.trim().len());
-    !is_value
+    let is_nested = lookahead::opener(inside(content)) == Some(Within::List);
+    let has_next_row = is_nested && lookahead::after(after.trim_start(), Punct::Comma).is_some();
+    is_label(content) && !has_next_row
         || after.starts_with('(')
-        || content == " " && (!after.trim().is_empty() || text[..at].ends_with("- "))
+        || content == "[ " && (!after.trim().is_empty() || text[..at].ends_with("- "))
+}
+
+/// Whether the openers and text before a first `]` name something: `[note`, `[[Page`, `[^1`.
+fn is_label(content: &str) -> bool {
+    let mut first = content;
+    while lookahead::opener(first) == Some(Within::List) {
+        first = inside(first);
+    }
+    let is_literal = unquoted::literal_len(first)
+        .is_some_and(|len| lookahead::skip_gap(&first[len..]).is_empty());
+    content.contains(|c: char| c.is_alphabetic() || c == '#' || c == '^')
+        && !content.contains([',', '、', '，'])
+        && !is_literal
 }
 
 /// `[1]`, which is a citation unless the reply leaves no doubt.

@@ -2,10 +2,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut};
 
 use super::host::Host;
-use super::untagged::Verdict;
+use super::untagged::{Question, Verdict};
 use crate::options::Options;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
-use crate::shape::{Identity, Ruled, Shape, View};
+use crate::shape::{Ruled, Shape, View};
 use crate::syntax::{Cursor, Step, Stop, Token};
 
 /// A cursor, and the state that reading by type adds to it.
@@ -37,7 +37,7 @@ pub struct Reader<'a> {
 pub(super) struct Rare<'a> {
     /// Hosts of the same object, outside the innermost one.
     pub outer_hosts: Vec<Host<'a>>,
-    pub verdicts: HashMap<(Identity, usize, bool), Verdict>,
+    pub verdicts: HashMap<Question, Verdict>,
     /// Whether to keep every decision, for a second reading that has no validators.
     pub recording: bool,
     pub dropped_elements: HashSet<usize>,

@@ -4,7 +4,7 @@
 use super::Reader;
 use super::tagged::Build;
 use crate::report::{ErrorKind, IssueCode};
-use crate::shape::{Kind, UNION_NESTING, Union, View};
+use crate::shape::{Identity, Kind, UNION_NESTING, Union, View};
 use crate::syntax::{Checkpoint, Keys, Step, Stop, Within, lookahead};
 
 /// A lookup takes about as long as reading this many bytes.
@@ -15,6 +15,16 @@ const LOOKUP_COST: usize = 64;
 pub(super) enum Form {
     Tagged,
     Variant(usize),
+}
+
+/// What a verdict depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Question {
+    union: Identity,
+    at: usize,
+    exact: bool,
+    /// An element that stands for its list starts where the list does, but can't be a list itself.
+    is_lone: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,8 +75,13 @@ impl<'a> Reader<'a> {
     }
 
     fn choose(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step {
-        let key = (trials.view.shape.identity(), trials.start.pos, self.exact);
-        let known = match self.remembers(key.1) {
+        let key = Question {
+            union: trials.view.shape.identity(),
+            at: trials.start.pos,
+            exact: self.exact,
+            is_lone: self.lone_at == trials.start.pos + 1,
+        };
+        let known = match self.remembers(key.at) {
             true => {
                 self.spend(LOOKUP_COST)?;
                 self.rare().verdicts.get(&key).copied()
@@ -78,7 +93,7 @@ impl<'a> Reader<'a> {
             None => self.judge(trials)?,
         };
         // Asked again, because judging may be what began the rereading.
-        if known.is_none() && self.remembers(key.1) {
+        if known.is_none() && self.remembers(key.at) {
             self.rare().verdicts.insert(key, verdict);
         }
         let view = trials.view;

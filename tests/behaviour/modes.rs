@@ -211,17 +211,24 @@ fn strict_tells_a_cut_from_a_fault() {
 }
 
 #[test]
-fn a_salvaged_union_reports_the_same_through_its_schema() {
+fn a_nested_union_reports_the_same_through_its_schema() {
     #[derive(Serialize, StructuredOutput)]
     enum Tree {
         Boxed(Box<Tree>),
         #[serde(untagged)]
         Many(Vec<Tree>),
     }
-    let options = Options::new().mode(Mode::Salvage);
-    for reply in [r#"{"Boxed": [["#, r#"{"name": "a"b"} and"#] {
-        let typed =
-            Tree::extract_with(reply, &options).unwrap().map(|tree| serde_json::json!(tree));
-        assert_eq!(feather_core::Schema::of::<Tree>().extract_with(reply, &options), Ok(typed));
+    #[derive(Serialize, StructuredOutput)]
+    struct Forest {
+        map: std::collections::BTreeMap<i8, Tree>,
     }
+    fn agrees<T: Serialize + StructuredOutput>(mode: Mode, reply: &str) {
+        let options = Options::new().mode(mode);
+        let typed = T::extract_with(reply, &options)
+            .map(|found| found.map(|value| serde_json::json!(value)));
+        assert_eq!(feather_core::Schema::of::<T>().extract_with(reply, &options), typed);
+    }
+    agrees::<Tree>(Mode::Salvage, r#"{"Boxed": [["#);
+    agrees::<Tree>(Mode::Salvage, r#"{"name": "a"b"} and"#);
+    agrees::<Forest>(Mode::Repair, r#"{"map":{"1":{"Boxed":[""a"]}}]d"#);
 }

@@ -1,6 +1,6 @@
 //! Reads by shape alone, into normalised JSON.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Number, Value};
 
@@ -179,8 +179,10 @@ impl<'a> Reader<'a> {
         view: View<'a>,
     ) -> Step<Value> {
         let start = self.checkpoint();
-        self.rare().recording = true;
+        self.rare().recorded = Some(HashMap::new());
         verdict(self)?;
+        let rare = self.rare();
+        (rare.verdicts, rare.is_second_reading) = (rare.recorded.take().unwrap_or_default(), true);
         self.rewind(&start)?;
         self.value(view)
     }

@@ -38,8 +38,10 @@ pub(super) struct Rare<'a> {
     /// Hosts of the same object, outside the innermost one.
     pub outer_hosts: Vec<Host<'a>>,
     pub verdicts: HashMap<Question, Verdict>,
-    /// Whether to keep every decision, for a second reading that has no validators.
-    pub recording: bool,
+    /// Every verdict, for a second reading that has no validators. The first never looks here,
+    /// so it goes exactly as it does for the type alone.
+    pub recorded: Option<HashMap<Question, Verdict>>,
+    pub is_second_reading: bool,
     pub dropped_elements: HashSet<usize>,
 }
 

@@ -18,7 +18,7 @@ pub(super) enum Form {
 }
 
 /// What a verdict depends on.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Question {
     union: Identity,
     at: usize,
@@ -96,6 +96,9 @@ impl<'a> Reader<'a> {
         if known.is_none() && self.remembers(key.at) {
             self.rare().verdicts.insert(key, verdict);
         }
+        if let Some(recorded) = self.rare.as_mut().and_then(|rare| rare.recorded.as_mut()) {
+            recorded.insert(key, verdict);
+        }
         let view = trials.view;
         match verdict {
             Verdict::Fits { .. } if is_read => Ok(()),
@@ -115,7 +118,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn remembers(&self, at: usize) -> bool {
         self.work > self.text.len() + 256 && lookahead::opener(&self.text[at..]).is_some()
-            || self.rare.as_ref().is_some_and(|rare| rare.recording)
+            || self.rare.as_ref().is_some_and(|rare| rare.is_second_reading)
     }
 
     /// Also says whether the value has been read and kept.

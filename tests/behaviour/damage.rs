@@ -31,6 +31,31 @@ pub fn value(rng: &mut Rng, depth: usize) -> Value {
     }
 }
 
+/// A list or an object with so little in it that it could pass for the brackets of prose.
+pub fn short_value(rng: &mut Rng, depth: usize) -> Value {
+    let scalars = json!([null, true, 1, -3, 2.5, 1234, "oak", "x", "é", "a b"]);
+    let item = |rng: &mut Rng| match depth > 0 && rng.bool() {
+        true => short_value(rng, depth - 1),
+        false => scalars[rng.usize(..10)].clone(),
+    };
+    match rng.u8(..5) {
+        0 => (0..rng.usize(..3)).map(|index| (format!("k{index}"), item(rng))).collect(),
+        _ => (0..rng.usize(..4)).map(|_| item(rng)).collect(),
+    }
+}
+
+pub fn in_a_sentence(rng: &mut Rng, json: &str) -> String {
+    let (before, after) = [
+        ("", ""),
+        ("Here:\n```json\n", "\n```\nBye."),
+        ("Answer: ", ""),
+        ("The answer is ", "."),
+        ("<answer>", "</answer>"),
+        ("I found ", " in it."),
+    ][rng.usize(..6)];
+    format!("{before}{json}{after}")
+}
+
 pub fn invoice(rng: &mut Rng) -> Value {
     let price = |rng: &mut Rng| f64::from(rng.u32(..999_999)) / 100.0;
     let items: Value = (0..rng.usize(1..4))

@@ -244,3 +244,35 @@ fn a_row_is_never_taken_for_the_list_that_holds_it() {
         "See [[Herbs]], then:\n[\"mint\"]" => r#"["mint"]"#,
     );
 }
+
+#[test]
+fn a_part_of_a_broken_value_is_not_the_answer() {
+    reads!(Value:
+        "The matrix is [[1, 2], [3, ...]]." => "refused",
+        r#"The answer is [oak, ["a"]"# => "refused",
+        "{\n  ...\n  tags: [\"a\"]\n}" => "syntax",
+        r#"{etc., "tags": ["a"]}"# => "syntax",
+    );
+    reads!(Order:
+        r#"{..., "order": {"name": "A", "quantity": 1}}"# => "refused",
+        r#"I found [one more, {"name": "A", "quantity": 1}] in it."# => "refused",
+    );
+}
+
+#[test]
+fn a_bracket_left_open_in_prose_hides_no_answer() {
+    const ORDER: &str = r#"{"name":"A","quantity":1}"#;
+    for before in [
+        "It is in [0, 1)\n",
+        "Ranges such as [a, b are odd.\n",
+        "See [the note\n\n",
+        "Options [a, b\nAnswer: ",
+        "[Answer ",
+        "Sorry :[\n```json\n",
+        "\x1b[1m\n",
+        "Wrap it in {...} like so:\n",
+        "<think>[a, b</think>",
+    ] {
+        reads!(Order: format!("{before}{ORDER}") => ORDER);
+    }
+}

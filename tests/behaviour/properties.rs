@@ -52,6 +52,39 @@ fn a_prefix_gives_the_whole_value_or_an_error() {
 }
 
 #[test]
+fn a_short_damaged_value_is_whole_or_refused_wherever_it_is_cut() {
+    let mut rng = Rng::with_seed(8);
+    for round in 0..3000 {
+        let value = damage::short_value(&mut rng, round % 3);
+        let json = damage::written(&mut rng, &value);
+        let reply = damage::in_a_sentence(&mut rng, &json);
+        for prefix in (0..=reply.len()).filter_map(|end| reply.get(..end)) {
+            assert!(Value::extract(prefix).ok().is_none_or(|got| got == value), "{prefix:?}");
+        }
+    }
+}
+
+#[test]
+fn junk_in_a_value_never_leaves_one_of_its_parts_as_the_answer() {
+    const JUNK: [&str; 8] =
+        ["...", "..., ", "<item>, ", "2 * 3, ", "f(), ", "NaN, ", "etc., ", "?, "];
+    fn holds(whole: &Value, part: &Value) -> bool {
+        let members = whole.as_object().into_iter().flat_map(|members| members.values());
+        let mut items = whole.as_array().into_iter().flatten().chain(members);
+        items.any(|item| item == part || holds(item, part))
+    }
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..10_000 {
+        let value = damage::short_value(&mut rng, 2);
+        let mut json = format!("{value:#}");
+        let places: Vec<_> = json.match_indices(['[', '{', ',']).map(|(at, _)| at + 1).collect();
+        json.insert_str(places[rng.usize(..places.len())], JUNK[rng.usize(..JUNK.len())]);
+        let reply = damage::in_a_sentence(&mut rng, &json);
+        assert!(Value::extract(&reply).ok().is_none_or(|got| !holds(&value, &got)), "{reply:?}");
+    }
+}
+
+#[test]
 fn valid_json_reads_as_serde_json_reads_it() {
     let mut rng = Rng::with_seed(3);
     for round in 0..3000 {

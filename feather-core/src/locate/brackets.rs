@@ -3,7 +3,7 @@
 use super::context::{self, Lead};
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
-use crate::syntax::{Within, unquoted};
+use crate::syntax::{Within, omission, unquoted};
 
 /// What follows the opener that `text` starts with.
 pub fn inside(text: &str) -> &str {
@@ -15,7 +15,10 @@ pub fn looks_like_object(text: &str) -> bool {
     if lookahead::opener(first) == Some(Within::Object) {
         first = inside(first);
     }
-    let first = lookahead::after(first, Punct::Comma).map_or(first, lookahead::skip_gap);
+    if let Some(rest) = omission::after_ellipsis(first) {
+        return lookahead::key(past_comma(lookahead::skip_gap(rest))).is_some();
+    }
+    let first = past_comma(first);
     let is_cut_in_key =
         lookahead::unquoted_key_len(first) == Some(first.len()) && !first.contains(' ');
     first.is_empty()
@@ -24,6 +27,10 @@ pub fn looks_like_object(text: &str) -> bool {
         || lookahead::closer(first) == Some(Within::Object)
         || Quote::opening(first).is_some()
         || lookahead::key(first).is_some()
+}
+
+fn past_comma(text: &str) -> &str {
+    lookahead::after(text, Punct::Comma).map_or(text, lookahead::skip_gap)
 }
 
 /// Whether the list that `text` starts with begins with a string or an object.

@@ -12,6 +12,7 @@ pub mod reasoning;
 mod salvage;
 mod search;
 mod strict;
+mod unclosed;
 mod wrapper;
 
 use std::ops::Range;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::attempt::{Attempt, Reading};
 use super::candidate::{Examiner, Finding};
 use super::reasoning::{self, Landmark};
+use super::unclosed::Unclosed;
 use super::{ReadTarget, Request, context, plain, wrapper};
 use crate::options::Mode;
 use crate::report::{Cause, ErrorKind, RepairKind};
@@ -22,6 +23,7 @@ pub struct Search<'a, 'e, 'r> {
     hint: Option<Cause>,
     /// The value of the prompt's example, once it is needed.
     example: Option<Option<Value>>,
+    unclosed: Unclosed,
 }
 
 pub struct Best {
@@ -45,7 +47,9 @@ pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>, first: Option<Re
     if let Some(attempt) = plain::lone_scalar(&mut examiner) {
         return attempt;
     }
-    let mut search = Search { examiner, best: None, rival: None, hint: None, example: None };
+    let unclosed = Unclosed::default();
+    let mut search =
+        Search { examiner, best: None, rival: None, hint: None, example: None, unclosed };
     match search.scan() {
         Ok(()) => search.conclude(),
         Err((cause, at)) => Attempt::failed(cause, at..at),
@@ -62,8 +66,12 @@ impl Search<'_, '_, '_> {
         let mut at = 0;
         while self.examiner.work <= Cursor::work_limit(reply) {
             at = match reasoning::next_landmark(reply, at, options) {
-                Landmark::Opener(start) => self.consider(start).max(start + 1),
+                Landmark::Opener(start) => {
+                    self.unclosed.pass(reply.get(at..start).unwrap_or_default());
+                    self.consider(start).max(start + 1)
+                }
                 Landmark::ReasoningStarts(start, marks) => {
+                    self.unclosed = Unclosed::default();
                     match reasoning::block_end(reply, start, marks) {
                         Some(end) => end,
                         None => return self.end_in_reasoning(start),
@@ -71,6 +79,7 @@ impl Search<'_, '_, '_> {
                 }
                 Landmark::LoneClose(end) => {
                     (self.best, self.rival, self.hint) = (None, None, None);
+                    self.unclosed = Unclosed::default();
                     end
                 }
                 Landmark::End => return Ok(()),
@@ -103,6 +112,7 @@ impl Search<'_, '_, '_> {
                 Finding::Attempt(attempt) => attempt,
                 Finding::Noise(end, hint) => {
                     self.hint = hint.or(self.hint);
+                    self.unclosed.step_over(reply, start, end);
                     return end;
                 }
             };
@@ -112,7 +122,10 @@ impl Search<'_, '_, '_> {
             // With a closer to spare, an unknown key may belong to an object that closed early.
             let closed_early = end > span.end && attempt.skipped_keys
                 || context::has_leftovers(reply, span.start, end, keyed);
-            if closed_early && !attempt.weak {
+            if self.unclosed.holds(reply, start) {
+                let weak = attempt.weak;
+                attempt = Attempt { weak, ..Attempt::failed(Cause::ExpectedComma, span.clone()) };
+            } else if closed_early && !attempt.weak {
                 attempt = Attempt::failed(Cause::Leftover, end..end);
             } else if context::is_member_of_lost_object(reply, span.start, view) {
                 attempt = Attempt::failed(Cause::Leftover, span.clone());
@@ -120,6 +133,7 @@ impl Search<'_, '_, '_> {
                 attempt.note(RepairKind::SurplusCloser, end - 1);
             }
         }
+        self.unclosed.pass(&reply[span.end..end]);
         attempt.mentioned |= context::is_mentioned(reply, span.start, span.end);
         self.weigh(attempt);
         end

@@ -10,6 +10,11 @@ pub fn starts_with_ellipsis(text: &str) -> bool {
     text.starts_with("..") || text.starts_with(ELLIPSES)
 }
 
+pub fn after_ellipsis(text: &str) -> Option<&str> {
+    starts_with_ellipsis(text)
+        .then(|| text.trim_start_matches(|c| c == '.' || ELLIPSES.contains(&c)))
+}
+
 /// Whether `text`, where an item should be, stands for others.
 pub fn is_stand_in(text: &str) -> bool {
     let text = text.trim_start_matches(['(', '[']);

@@ -276,3 +276,28 @@ fn a_bracket_left_open_in_prose_hides_no_answer() {
         reads!(Order: format!("{before}{ORDER}") => ORDER);
     }
 }
+
+#[test]
+fn rows_outside_the_brackets_are_not_dropped() {
+    reads!(Vec<Vec<u8>>: "[[0, 1]], [1, 2]]" => "syntax", "[][0, 1]]" => "syntax");
+    reads!(Vec<u8>: "[1, 2][3, 4]" => "syntax", "[1, 2][3]" => "[1,2]", "[1, 2], [1, 2]" => "[1,2]");
+    reads!(Vec<String>:
+        "```json\n[\"a\",\n```\nTo go on:\n```json\n\"b\"]\n```" => "syntax",
+        "```json\n[\"a\", \"b\"\n```\nSee [1]." => r#"["a","b"]"#,
+        r#"["a"], [the source](https://example.com)"# => r#"["a"]"#,
+    );
+    reads!(Vec<Order>:
+        // As after a prefilled `[{`.
+        r#""name": "A", "quantity": 1}, {"name": "B", "quantity": 2}]"# => "syntax",
+        r#"I found [{name "A", quantity: 1}, {name: "B", quantity: 2}] in it."# => "refused",
+    );
+}
+
+#[test]
+fn a_closer_is_not_both_missing_and_spare() {
+    reads!(Value:
+        r#"{"a": {"b": [{"c": []]}, {"c": []}]}, "d": 1}"# => "refused",
+        r#"{"k": [{"k": [}{"k": []}]}]}"# => "syntax",
+        r#"{"a": [1, 2}]"# => r#"{"a":[1,2]}"#,
+    );
+}

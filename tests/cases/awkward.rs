@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 30] = [
+pub const REPLIES: [(&str, [&str; 3]); 32] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -37,6 +37,8 @@ pub const REPLIES: [(&str, [&str; 3]); 30] = [
     ("comments", ["{\"name\": \"a\",", "// x\n", "}"]),
     ("spaces", ["{\"name\": \"a\"", " ", "}"]),
     ("fences", ["", "```json\n", ""]),
+    ("lists closed by fences", ["", "[\"a\"\n```\n", ""]),
+    ("rows of broken lists", ["", "[oak, [\"a\"], ", ""]),
     ("opening tags", ["", "<think>", ""]),
     ("closing tags", ["", "</think>", ""]),
     ("reasoning blocks", ["", "<think>a</think>b\n", ""]),

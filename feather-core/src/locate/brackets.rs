@@ -5,6 +5,9 @@ use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
 use crate::syntax::{Within, omission, unquoted};
 
+/// How far to look into nested lists.
+const LEVELS: usize = 4;
+
 /// What follows the opener that `text` starts with.
 pub fn inside(text: &str) -> &str {
     lookahead::skip_gap(&text[lookahead::punct(text).map_or(0, |(_, len)| len)..])
@@ -35,7 +38,6 @@ fn past_comma(text: &str) -> &str {
 
 /// Whether the list that `text` starts with begins with a string or an object.
 pub fn holds_json(text: &str) -> bool {
-    const LEVELS: usize = 4;
     let mut first = inside(text);
     for _ in 0..LEVELS {
         match lookahead::opener(first) {
@@ -51,6 +53,12 @@ pub fn holds_json(text: &str) -> bool {
 pub fn holds_literal(text: &str) -> bool {
     let first = inside(text);
     unquoted::literal_len(first).is_some() || lookahead::opener(first).is_some()
+}
+
+/// How many lists open at the start of `text`, up to a few.
+pub fn levels(text: &str) -> usize {
+    let nested = std::iter::successors(Some(text), |text| Some(inside(text)));
+    nested.take(LEVELS).take_while(|text| lookahead::opener(text) == Some(Within::List)).count()
 }
 
 /// Whether the brackets at `at` are plainly an index, a checkbox, a link, a label or a token.

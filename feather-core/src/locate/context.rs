@@ -1,5 +1,6 @@
 //! What the text before and after a value says about it.
 
+use super::brackets;
 use super::plain::lines;
 use crate::report::quote;
 use crate::shape::{Kind, View};
@@ -97,16 +98,6 @@ pub fn is_member_of_lost_object(text: &str, at: usize, view: View<'_>) -> bool {
         .is_some_and(|(key, _)| field.list_element().unwrap_or(field).declares(key))
 }
 
-/// The end of the surplus closers that follow `end`.
-pub fn surplus_end(text: &str, mut end: usize) -> usize {
-    while let next = lookahead::skip_spaces(&text[end..])
-        && let Some((Punct::Close(_), len)) = lookahead::punct(next)
-    {
-        end = text.len() - next.len() + len;
-    }
-    end
-}
-
 /// Whether members or elements follow the value at `start..end`, which then closed too early.
 pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bool {
     let tail = &text[end..];
@@ -115,9 +106,22 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
         lookahead::key(text)
             .is_some_and(|(key, _)| Quote::opening(text).is_some() || view.declares(key))
     };
+    let is_list = |text: &str| {
+        lookahead::opener(text) == Some(Within::List)
+            && (brackets::holds_json(text) || brackets::holds_literal(text))
+    };
+    // The search would pass over these as an index.
+    let is_attached =
+        is_list(tail) && lookahead::opener(brackets::inside(tail)) != Some(Within::Object);
+    if is_attached && text[..end].ends_with(']') && !brackets::starts_with_citation(tail) {
+        return true;
+    }
     if let Some(item) = lookahead::after(next, Punct::Comma).map(lookahead::skip_gap) {
-        let is_element =
-            Quote::opening(item).is_some() || item.starts_with(|c: char| c.is_ascii_digit());
+        // One that is nested as deeply is another attempt.
+        let is_row = is_list(item) && brackets::levels(item) < brackets::levels(&text[start..]);
+        let is_element = is_row
+            || Quote::opening(item).is_some()
+            || item.starts_with(|c: char| c.is_ascii_digit());
         if is_key(item) || is_element && lookahead::opener(&text[start..]) == Some(Within::List) {
             return true;
         }

@@ -3,6 +3,7 @@
 mod attempt;
 pub mod brackets;
 mod candidate;
+mod closers;
 pub mod context;
 mod echo;
 pub mod extent;

@@ -8,7 +8,7 @@ use super::attempt::{Attempt, Reading};
 use super::candidate::{Examiner, Finding};
 use super::reasoning::{self, Landmark};
 use super::unclosed::Unclosed;
-use super::{ReadTarget, Request, context, plain, wrapper};
+use super::{ReadTarget, Request, closers, context, plain, wrapper};
 use crate::options::Mode;
 use crate::report::{Cause, ErrorKind, RepairKind};
 use crate::shape::sample;
@@ -116,27 +116,41 @@ impl Search<'_, '_, '_> {
                     return end;
                 }
             };
-        let (span, keyed) = (attempt.span.clone(), self.examiner.keyed());
-        let end = context::surplus_end(reply, span.end);
+        let span = attempt.span.clone();
+        let end = closers::surplus_end(reply, span.end);
         if attempt.notes.fault().is_none() {
-            // With a closer to spare, an unknown key may belong to an object that closed early.
-            let closed_early = end > span.end && attempt.skipped_keys
-                || context::has_leftovers(reply, span.start, end, keyed);
-            if self.unclosed.holds(reply, start) {
-                let weak = attempt.weak;
-                attempt = Attempt { weak, ..Attempt::failed(Cause::ExpectedComma, span.clone()) };
-            } else if closed_early && !attempt.weak {
-                attempt = Attempt::failed(Cause::Leftover, end..end);
-            } else if context::is_member_of_lost_object(reply, span.start, view) {
-                attempt = Attempt::failed(Cause::Leftover, span.clone());
-            } else if end > span.end {
-                attempt.note(RepairKind::SurplusCloser, end - 1);
-            }
+            attempt = self.in_context(attempt, end);
         }
         self.unclosed.pass(&reply[span.end..end]);
         attempt.mentioned |= context::is_mentioned(reply, span.start, span.end);
         self.weigh(attempt);
         end
+    }
+
+    /// Refuses an attempt that the text around it shows to be only a part of the answer. `end` is
+    /// the end of its surplus closers.
+    fn in_context(&self, mut attempt: Attempt, end: usize) -> Attempt {
+        let Request { reply, view, .. } = *self.examiner.request;
+        let span = attempt.span.clone();
+        let has_surplus = end > span.end;
+        let is_run = view.list_element().is_some()
+            && lookahead::opener(&reply[span.start..]) == Some(Within::Object);
+        // With a closer to spare, an unknown key may belong to an object that closed early.
+        let closed_early = has_surplus && attempt.skipped_keys
+            || closers::disprove_a_mend(reply, &attempt, end)
+            || context::has_leftovers(reply, span.start, end, self.examiner.keyed());
+        let opened_late = context::is_member_of_lost_object(reply, span.start, view)
+            || (has_surplus || is_run) && closers::follows_a_row(reply, span.start);
+        if self.unclosed.holds(reply, span.start) {
+            return Attempt { weak: attempt.weak, ..Attempt::failed(Cause::ExpectedComma, span) };
+        } else if closed_early && !attempt.weak {
+            return Attempt::failed(Cause::Leftover, end..end);
+        } else if opened_late {
+            return Attempt::failed(Cause::Leftover, span);
+        } else if has_surplus {
+            attempt.note(RepairKind::SurplusCloser, end - 1);
+        }
+        attempt
     }
 
     fn weigh(&mut self, attempt: Attempt) {

@@ -23,7 +23,8 @@ impl Unclosed {
         if self.lists + self.objects == 0 {
             return;
         }
-        if resumes_prose(text) {
+        let is_in_row = self.lists > 0 && self.objects > 0;
+        if resumes_prose(text, is_in_row) {
             *self = Self::default();
         } else {
             self.count(text);
@@ -54,11 +55,11 @@ impl Unclosed {
 }
 
 /// A label, a full stop or a new block shows that the brackets before it were only prose.
-fn resumes_prose(text: &str) -> bool {
+fn resumes_prose(text: &str, is_in_row: bool) -> bool {
     text.char_indices().any(|(at, c)| {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         match c {
-            ':' | '：' => !before.ends_with(['"', '\'', '”']),
+            ':' | '：' => !is_in_row && !before.ends_with(['"', '\'', '”']),
             '.' => !before.ends_with('.') && after.starts_with(char::is_whitespace),
             '。' => true,
             '\n' => after.starts_with('\n') || after.starts_with("\r\n"),

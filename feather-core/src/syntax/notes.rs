@@ -90,7 +90,9 @@ impl Notes {
     pub fn repair(&mut self, kind: RepairKind, at: usize) {
         self.repairs += 1;
         // A loss is always listed: it is what the caller has to know.
-        if self.keep_repairs && self.repairs <= MAX_REPAIRS || kind.is_loss() {
+        if (self.keep_repairs || mends_closer(kind)) && self.repairs <= MAX_REPAIRS
+            || kind.is_loss()
+        {
             self.push(Noted::Repair(kind), at);
         }
     }
@@ -152,6 +154,12 @@ impl Notes {
         self.list.iter().rev().any(|note| matches!(note.what, Noted::Repair(RepairKind::CutOff)))
     }
 
+    /// Where a closer was supplied or replaced. What follows the value may yet disprove it.
+    pub fn mended_closers(&self) -> impl Iterator<Item = usize> {
+        let mends = |note: &&Note| matches!(note.what, Noted::Repair(kind) if mends_closer(kind));
+        self.list.iter().filter(mends).map(|note| note.at)
+    }
+
     /// Why reading stopped, and where.
     pub fn fault(&self) -> Option<(Cause, usize)> {
         match self.list.last()? {
@@ -210,4 +218,9 @@ impl Notes {
         self.repairs -= before - tail.len();
         self.list.extend(tail.into_iter().rev());
     }
+}
+
+#[inline(always)]
+fn mends_closer(kind: RepairKind) -> bool {
+    matches!(kind, RepairKind::MissingCloser | RepairKind::MismatchedCloser)
 }

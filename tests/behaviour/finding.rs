@@ -270,6 +270,9 @@ fn a_bracket_left_open_in_prose_hides_no_answer() {
         "[Answer ",
         "Sorry :[\n```json\n",
         "\x1b[1m\n",
+        "\\[\n",
+        "\\[\\boxed{",
+        "［回答］\n",
         "Wrap it in {...} like so:\n",
         "<think>[a, b</think>",
     ] {
@@ -300,4 +303,25 @@ fn a_closer_is_not_both_missing_and_spare() {
         r#"{"k": [{"k": [}{"k": []}]}]}"# => "syntax",
         r#"{"a": [1, 2}]"# => r#"{"a":[1,2]}"#,
     );
+}
+
+#[test]
+fn a_misplaced_closer_loses_no_field() {
+    #[derive(serde::Serialize, StructuredOutput)]
+    struct Home {
+        city: String,
+    }
+    #[derive(serde::Serialize, StructuredOutput)]
+    struct Resident {
+        home: Option<Home>,
+        note: Option<String>,
+    }
+    let fenced = |json: &str| format!("```json\n{json}\n```");
+    reads!(Resident:
+        fenced(r#"{"home": {"city": "Ur", "note": "a"}"#) => "syntax",
+        fenced(r#"{"home": {"city": "Ur"}, "note": "a", "mood": 1"#) => r#"{"home":{"city":"Ur"},"note":"a"}"#,
+        "{\n```\n```json\n\"note\": \"a\"}" => "syntax",
+        r#""note": "a"}"# => "refused",
+    );
+    reads!(Value: r#"{"a": [1,} 2], "b": [3]}"# => "syntax");
 }

@@ -61,6 +61,13 @@ pub fn levels(text: &str) -> usize {
     nested.take(LEVELS).take_while(|text| lookahead::opener(text) == Some(Within::List)).count()
 }
 
+/// Whether the opener at `at` is LaTeX's `\[` or a terminal's colour code, and so opens no value.
+pub fn is_markup(text: &str, at: usize) -> bool {
+    let Some(inside) = text[at..].strip_prefix('[') else { return false };
+    text[..at].ends_with('\x1b')
+        || text[..at].ends_with('\\') && inside.starts_with([' ', '\r', '\n', '\\'])
+}
+
 /// Whether the brackets at `at` are plainly an index, a checkbox, a link, a label or a token.
 pub fn is_list_noise(text: &str, at: usize) -> bool {
     let rest = &text[at..];
@@ -75,7 +82,9 @@ pub fn is_list_noise(text: &str, at: usize) -> bool {
         return true;
     }
     let near = &rest[..crate::report::quote::boundary(rest, 200)];
-    let Some((content, after)) = lookahead::first_line(near).split_once(']') else { return false };
+    let Some((content, after)) = lookahead::first_line(near).split_once([']', '］']) else {
+        return false;
+    };
     let is_nested = lookahead::opener(inside(content)) == Some(Within::List);
     let has_next_row = is_nested && lookahead::after(after.trim_start(), Punct::Comma).is_some();
     is_label(content) && !has_next_row

@@ -1,5 +1,6 @@
-//! Closers that lie outside a value, and what they say about how it was read.
+//! Closers that are missing or spare, and what they say about how a value was read.
 
+use super::Request;
 use super::attempt::Attempt;
 use crate::syntax::lookahead::{self, Punct};
 
@@ -28,8 +29,27 @@ pub fn disprove_a_mend(text: &str, attempt: &Attempt, end: usize) -> bool {
         // In `{"a": [1}]` they are only swapped.
         let is_item = |c: char| !c.is_whitespace() && !"]}］｝,".contains(c);
         mends.min().and_then(|at| text.get(at..own_end)).is_some_and(|rest| rest.contains(is_item))
+    } else if attempt.notes.mended_closers().any(|at| at == own_end) {
+        goes_on_in_next_block(&text[own_end..])
     } else {
-        mends.any(|at| at == own_end) && goes_on_in_next_block(&text[own_end..])
+        let next_bracket = || text[own_end..].bytes().find(|byte| b"[]{}".contains(byte));
+        mends.next().is_some() && matches!(next_bracket(), Some(b']' | b'}'))
+    }
+}
+
+/// Whether the closer that was supplied at a fence may belong earlier: an inner object that was
+/// left open takes its parent's fields for unknown keys.
+pub fn may_be_misplaced(request: &Request<'_>, attempt: &Attempt) -> bool {
+    let end = attempt.span.end;
+    let is_supplied_at_fence = || {
+        attempt.notes.mended_closers().any(|at| at == end)
+            && lookahead::closing_fence(&request.reply[end..])
+    };
+    attempt.skipped_keys && is_supplied_at_fence() && {
+        let text = attempt.text.as_deref().unwrap_or(request.reply);
+        let mut reader = Request { keep_repairs: true, ..*request }.reader(text, attempt.start);
+        drop(reader.value(request.view));
+        reader.notes.has_nested_unknown_key()
     }
 }
 

@@ -8,7 +8,7 @@ use super::attempt::{Attempt, Reading};
 use super::candidate::{Examiner, Finding};
 use super::reasoning::{self, Landmark};
 use super::unclosed::Unclosed;
-use super::{ReadTarget, Request, closers, context, plain, wrapper};
+use super::{ReadTarget, Request, brackets, closers, context, plain, wrapper};
 use crate::options::Mode;
 use crate::report::{Cause, ErrorKind, RepairKind};
 use crate::shape::sample;
@@ -100,7 +100,7 @@ impl Search<'_, '_, '_> {
     fn consider(&mut self, start: usize) -> usize {
         let Request { reply, view, .. } = *self.examiner.request;
         let is_text = view.is_free_text();
-        if is_text && !wrapper::is_providers(reply, start) {
+        if is_text && !wrapper::is_providers(reply, start) || brackets::is_markup(reply, start) {
             return start;
         }
         let quoted = reply[..start].ends_with('"')
@@ -112,7 +112,7 @@ impl Search<'_, '_, '_> {
                 Finding::Attempt(attempt) => attempt,
                 Finding::Noise(end, hint) => {
                     self.hint = hint.or(self.hint);
-                    self.unclosed.step_over(reply, start, end);
+                    self.unclosed.step_over(&reply[start..end.max(start)]);
                     return end;
                 }
             };
@@ -141,16 +141,21 @@ impl Search<'_, '_, '_> {
             || context::has_leftovers(reply, span.start, end, self.examiner.keyed());
         let opened_late = context::is_member_of_lost_object(reply, span.start, view)
             || (has_surplus || is_run) && closers::follows_a_row(reply, span.start);
-        if self.unclosed.holds(reply, span.start) {
-            return Attempt { weak: attempt.weak, ..Attempt::failed(Cause::ExpectedComma, span) };
-        } else if closed_early && !attempt.weak {
-            return Attempt::failed(Cause::Leftover, end..end);
+        let failed = if self.unclosed.holds(reply, span.start)
+            || closers::may_be_misplaced(self.examiner.request, &attempt)
+        {
+            Attempt::failed(Cause::ExpectedComma, span)
+        } else if closed_early {
+            Attempt::failed(Cause::Leftover, end..end)
         } else if opened_late {
-            return Attempt::failed(Cause::Leftover, span);
-        } else if has_surplus {
-            attempt.note(RepairKind::SurplusCloser, end - 1);
-        }
-        attempt
+            Attempt::failed(Cause::Leftover, span)
+        } else {
+            if has_surplus {
+                attempt.note(RepairKind::SurplusCloser, end - 1);
+            }
+            return attempt;
+        };
+        Attempt { weak: attempt.weak, ..failed }
     }
 
     fn weigh(&mut self, attempt: Attempt) {

@@ -10,14 +10,6 @@ pub struct Unclosed {
 }
 
 impl Unclosed {
-    /// Takes in noise that starts with an opener.
-    pub fn step_over(&mut self, text: &str, start: usize, end: usize) {
-        let is_colour_code = text[..start].ends_with('\x1b');
-        if !is_colour_code {
-            self.count(&text[start..end.max(start)]);
-        }
-    }
-
     /// Takes in the text between two openers.
     pub fn pass(&mut self, text: &str) {
         if self.lists + self.objects == 0 {
@@ -27,7 +19,7 @@ impl Unclosed {
         if resumes_prose(text, is_in_row) {
             *self = Self::default();
         } else {
-            self.count(text);
+            self.step_over(text);
         }
     }
 
@@ -37,7 +29,8 @@ impl Unclosed {
             || self.objects > 0 && text[..start].trim_end().ends_with([':', '：'])
     }
 
-    fn count(&mut self, text: &str) {
+    /// Counts the brackets of some noise.
+    pub fn step_over(&mut self, text: &str) {
         let mut parentheses = 0;
         for c in text.chars() {
             match c {

@@ -160,6 +160,15 @@ impl Notes {
         self.list.iter().filter(mends).map(|note| note.at)
     }
 
+    /// Whether an object inside another had an unknown key. Needs `keep_repairs`.
+    pub fn has_nested_unknown_key(&self) -> bool {
+        let is_key = |segment: &&Segment| matches!(segment, Segment::Key(_));
+        self.list.iter().any(|note| {
+            matches!(note.what, Noted::Repair(RepairKind::UnknownKey))
+                && note.path.segments().iter().filter(is_key).count() > 1
+        })
+    }
+
     /// Why reading stopped, and where.
     pub fn fault(&self) -> Option<(Cause, usize)> {
         match self.list.last()? {

@@ -185,8 +185,9 @@ fn is_bracketed_name(value: &str) -> bool {
 
 fn json_value<'t>(pair: &Pair<'t>) -> Result<String, Refusal<'t>> {
     let value = &*pair.value;
-    let is_scrap_of_json =
-        value.ends_with(',') || ["\":", " // ", " # "].iter().any(|mark| value.contains(mark));
+    let is_scrap_of_json = value.ends_with(',')
+        || value.ends_with('}') && !value.contains('{')
+        || ["\":", " // ", " # "].iter().any(|mark| value.contains(mark));
     match value {
         _ if !value.starts_with('"')
             && matches!(keyword(lines::unwrapped(value)), Some(Token::Null(_))) =>

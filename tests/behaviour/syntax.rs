@@ -280,3 +280,19 @@ fn a_wrong_closer_is_surplus_or_the_parents() {
         r#"{"a": {"b": "c"]}"# => r#"{"a":{"b":"c"}}"#,
     );
 }
+
+#[test]
+fn text_is_not_cut_short_where_it_only_looks_like_structure() {
+    reads!(Order:
+        "{name: Monday, 10:30, quantity: 1}" => "syntax",
+        "{name: fine, see https://example.com, quantity: 1}" => "syntax",
+        r#"{"name": Ann, role: buyer, "quantity": 1}"# => "syntax",
+        "{name: Ann, role: buyer, quantity: 1}" => r#"{"name":"Ann","quantity":1}"#,
+        r#"{"name": Ann, quantity: 1}"# => r#"{"name":"Ann","quantity":1}"#,
+    );
+    reads!(Value: "{at: Monday, 10:30}" => "syntax", "{a:x,b2:10}" => r#"{"a":"x","b2":10}"#);
+    reads!(Vec<String>:
+        r#"["5" "Big" end"]"# => "syntax",
+        r#"["a", "27" matte"]"# => r#"["a","27\" matte"]"#,
+    );
+}

@@ -41,6 +41,7 @@ pub struct Shape {
 // A tag of its own is quicker to test than a niche.
 #[derive(Clone)]
 #[repr(u8)]
+#[allow(clippy::large_enum_variant, reason = "shapes are constants, which hold no boxes")]
 pub enum Kind {
     Any,
     Null,

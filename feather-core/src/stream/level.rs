@@ -96,7 +96,7 @@ impl Follower {
             key.map_or(view.takes(Within::List), |key| view.takes_any_keys() || view.declares(key));
         level.item_is_candidate = level.is_candidate
             && !is_ours
-            && (level.count == 0 || key.is_some_and(|key| is_envelope_key(key)));
+            && (level.count == 0 || key.is_some_and(is_envelope_key));
         level.item = level.handle.as_ref().and_then(|handle| match key {
             Some(key) => handle.member(key, level.variant, defs),
             None => handle.element(level.count, defs),

@@ -204,7 +204,8 @@ impl<'a> Cursor<'a> {
                 return self.fail(Cause::UnpairedQuote, inside.first.unwrap_or(at));
             }
         } else if follow >= Follow::Item {
-            let mid_text = inside.unpaired == 0 || !before.ends_with(['"', '\'']);
+            let mid_text = (inside.unpaired == 0 || !before.ends_with(['"', '\'']))
+                && !self.may_start_in_last_element(start);
             let clear = follow > Follow::Item
                 || match self.within() {
                     // Where no key is declared, any key counts.
@@ -218,6 +219,14 @@ impl<'a> Cursor<'a> {
         }
         inside.pass_quote(before.chars().next_back(), &self.text[at..]);
         Ok(false)
+    }
+
+    /// Whether the quote before `start` may as well belong to the list's previous element, as in
+    /// `["5" "Big" end"]`. Its inner quotes then pair up in two ways.
+    fn may_start_in_last_element(&self, start: usize) -> bool {
+        let mut earlier = self.text[..start].chars().rev().skip(1);
+        let has_no_comma = earlier.find(|c| *c != ' ').is_some_and(|c| c == '"' || c == '\'');
+        self.within() == Within::List && (has_no_comma || self.text[start..].starts_with(','))
     }
 
     fn follow(&self, after: &str) -> Follow {

@@ -139,6 +139,7 @@ impl<'a> Cursor<'a> {
             None => match fault(text)
                 .or_else(|| self.remark_in_list(start, text))
                 .or_else(|| self.swallowed_key(text))
+                .or_else(|| self.false_next_key(start))
             {
                 Some(cause) => return self.fail(cause, start),
                 None => (Token::Word(text), RepairKind::UnquotedText),
@@ -221,6 +222,23 @@ impl<'a> Cursor<'a> {
     fn swallowed_key(&self, text: &str) -> Option<Cause> {
         let last_word = text.split_once(':')?.0.rsplit(' ').next()?;
         self.declares(last_word).then_some(Cause::UnquotedText)
+    }
+
+    /// In `Monday, 10:30` or `fine, see https://…`, what looks like the next key is more of the
+    /// text at `start`. So may any bare, unknown key be, where the others have quotes.
+    fn false_next_key(&self, start: usize) -> Option<Cause> {
+        let next = lookahead::skip_spaces(self.rest());
+        let next = lookahead::after(next, Punct::Comma).map_or(next, lookahead::skip_spaces);
+        if self.within() != Within::Object || Quote::opening(next).is_some() {
+            return None;
+        }
+        let (key, value) = lookahead::key(next).filter(|(key, _)| !self.declares(key))?;
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_time = key.rsplit(' ').next()?.chars().all(is_digit)
+            && value.get(..2).is_some_and(|minutes| minutes.chars().all(is_digit));
+        let among_quoted_keys =
+            self.keys.is_some() && self.text[..start].trim_end().ends_with("\":");
+        (is_time || value.starts_with("//") || among_quoted_keys).then_some(Cause::UnquotedText)
     }
 
     /// Among quoted elements, loose words such as `and 3 more` are a remark. In `1,000 yen`, the

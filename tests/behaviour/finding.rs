@@ -270,8 +270,8 @@ fn a_bracket_left_open_in_prose_hides_no_answer() {
         "[Answer ",
         "Sorry :[\n```json\n",
         "\x1b[1m\n",
-        "\\[\n",
-        "\\[\\boxed{",
+        "[Thinking...\n",
+        "[save(order=",
         "［回答］\n",
         "Wrap it in {...} like so:\n",
         "<think>[a, b</think>",
@@ -320,8 +320,34 @@ fn a_misplaced_closer_loses_no_field() {
     reads!(Resident:
         fenced(r#"{"home": {"city": "Ur", "note": "a"}"#) => "syntax",
         fenced(r#"{"home": {"city": "Ur"}, "note": "a", "mood": 1"#) => r#"{"home":{"city":"Ur"},"note":"a"}"#,
+        fenced(r#"{"result": {"home": {"city": "Ur", "note": "a"}}"#) => "syntax",
+        fenced(r#"{"home": {"city": "Ur", "zip": 1}"#) => r#"{"home":{"city":"Ur"}}"#,
         "{\n```\n```json\n\"note\": \"a\"}" => "syntax",
         r#""note": "a"}"# => "refused",
     );
     reads!(Value: r#"{"a": [1,} 2], "b": [3]}"# => "syntax");
+}
+
+#[test]
+fn only_evidence_makes_an_answer_a_part() {
+    const ROW: &str = r#"{"name":"A","quantity":1}"#;
+    let (one, two) = (format!("[{ROW}]"), format!("[{ROW},{ROW}]"));
+    reads!(Order: format!("\\[\n\\boxed{{{ROW}}}\n\\]") => ROW);
+    reads!(Vec<Order>:
+        format!("Based on the passage [1],\n{ROW}\n{ROW}") => &two,
+        format!("With the fields {{name, quantity}},\n{ROW}") => &one,
+        format!("\\[ x = 1 \\]\n{ROW}") => &one,
+        format!("[{ROW}][2020]") => &one,
+        format!("\\[\n{ROW},\n{ROW}") => "truncated",
+        format!("\"name\": \"B\", \"quantity\": 2}}\n{ROW}") => "syntax",
+        format!("\"name\": \"B\", \"quantity\": 2}}, // first\n{ROW}]") => "syntax",
+    );
+    reads!(Vec<String>:
+        "[\"a\"}\nScores lie in (0, 1]." => r#"["a"]"#,
+        "```json\n[\"a\"\n```\nConfidence lies in (0, 1]." => r#"["a"]"#,
+        "```json\n[\"a\",\n```\nMore:\n```json\n\"b\",\n```" => "syntax",
+        format!("```json\n[{}\n```\n```json\n'b']\n```", "'a',".repeat(1200)) => "syntax",
+    );
+    reads!(Vec<Vec<u8>>: "[[1, 2]]\n[3, 4]]" => "syntax");
+    reads!(Value: "{\n  ... other fields ...\n\n  \"tags\": [\"a\"]\n}" => "syntax");
 }

@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 32] = [
+pub const REPLIES: [(&str, [&str; 3]); 33] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -37,7 +37,8 @@ pub const REPLIES: [(&str, [&str; 3]); 32] = [
     ("comments", ["{\"name\": \"a\",", "// x\n", "}"]),
     ("spaces", ["{\"name\": \"a\"", " ", "}"]),
     ("fences", ["", "```json\n", ""]),
-    ("lists closed by fences", ["", "[\"a\"\n```\n", ""]),
+    ("lists closed by fences", ["", "[\"a\"\r```\r", ""]),
+    ("full-width lists", ["", "［\"a\"｝\n", ""]),
     ("rows of broken lists", ["", "[oak, [\"a\"], ", ""]),
     ("opening tags", ["", "<think>", ""]),
     ("closing tags", ["", "</think>", ""]),
@@ -74,7 +75,11 @@ fn in_mode<T: StructuredOutput>(reply: &str, mode: Mode) {
 
 fn streamed<T: StructuredOutput>(reply: &str) {
     let mut stream = T::stream();
-    (0..reply.len()).step_by(16).for_each(|at| stream.push(&reply[at..reply.len().min(at + 16)]));
+    let boundary =
+        |at| (at..reply.len()).find(|at| reply.is_char_boundary(*at)).unwrap_or(reply.len());
+    (0..reply.len())
+        .step_by(16)
+        .for_each(|at| stream.push(&reply[boundary(at)..boundary(at + 16)]));
 }
 
 pub type Reader = (&'static str, fn(&str));

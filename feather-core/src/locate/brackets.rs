@@ -64,8 +64,10 @@ pub fn levels(text: &str) -> usize {
 /// Whether the opener at `at` is LaTeX's `\[` or a terminal's colour code, and so opens no value.
 pub fn is_markup(text: &str, at: usize) -> bool {
     let Some(inside) = text[at..].strip_prefix('[') else { return false };
+    // With no `\]`, it may be a list in escaped Markdown that was cut off.
+    let is_closed = || inside[..crate::report::quote::boundary(inside, 1024)].contains("\\]");
     text[..at].ends_with('\x1b')
-        || text[..at].ends_with('\\') && inside.starts_with([' ', '\r', '\n', '\\'])
+        || text[..at].ends_with('\\') && inside.starts_with([' ', '\r', '\n', '\\']) && is_closed()
 }
 
 /// Whether the brackets at `at` are plainly an index, a checkbox, a link, a label or a token.

@@ -110,18 +110,26 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
         lookahead::opener(text) == Some(Within::List)
             && (brackets::holds_json(text) || brackets::holds_literal(text))
     };
-    // The search would pass over these as an index.
-    let is_attached =
-        is_list(tail) && lookahead::opener(brackets::inside(tail)) != Some(Within::Object);
-    if is_attached && text[..end].ends_with(']') && !brackets::starts_with_citation(tail) {
-        return true;
+    let value = &text[start..end];
+    let after_comma = lookahead::after(next, Punct::Comma).map(lookahead::skip_gap);
+    let row = after_comma.unwrap_or(next);
+    // After a list of text, `[1, 2]` is a citation too.
+    let is_citation = || {
+        brackets::starts_with_citation(row)
+            || brackets::holds_json(value) && !brackets::holds_json(row)
+    };
+    if is_list(row) && value.ends_with(']') && !is_citation() {
+        // The search would pass over an attached list as an index.
+        let is_attached = row.len() == tail.len()
+            && lookahead::opener(brackets::inside(row)) != Some(Within::Object);
+        // One that is nested as deeply as the value is another attempt.
+        if is_attached || brackets::levels(row) < brackets::levels(value) {
+            return true;
+        }
     }
-    if let Some(item) = lookahead::after(next, Punct::Comma).map(lookahead::skip_gap) {
-        // One that is nested as deeply is another attempt.
-        let is_row = is_list(item) && brackets::levels(item) < brackets::levels(&text[start..]);
-        let is_element = is_row
-            || Quote::opening(item).is_some()
-            || item.starts_with(|c: char| c.is_ascii_digit());
+    if let Some(item) = after_comma {
+        let is_element =
+            Quote::opening(item).is_some() || item.starts_with(|c: char| c.is_ascii_digit());
         if is_key(item) || is_element && lookahead::opener(&text[start..]) == Some(Within::List) {
             return true;
         }
@@ -143,13 +151,7 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
             return true;
         }
     }
-    let stop = scan::find(next.as_bytes(), 0, |block| {
-        let braces = block | wide::u8x16::splat(0x20);
-        scan::equal(braces, b'{')
-            | scan::equal(braces, b'}')
-            | scan::equal(block, b'`')
-            | scan::equal(block, b'<')
-    });
+    let stop = next_bracket_or_mark(next);
     let (between, rest) = next.split_at(stop);
     let passed = &tail[..tail.len() - rest.len()];
     let is_near = || {
@@ -159,6 +161,26 @@ pub fn has_leftovers(text: &str, start: usize, end: usize, view: View<'_>) -> bo
     lookahead::closer(rest).is_some()
         && is_near()
         && (between.contains(['"', '\'', ':']) || between.starts_with(','))
+}
+
+/// The position of the first bracket, backtick or tag.
+fn next_bracket_or_mark(text: &str) -> usize {
+    let mut at = 0;
+    loop {
+        at = scan::find(text.as_bytes(), at, |block| {
+            let braces = block | wide::u8x16::splat(0x20);
+            scan::equal(braces, b'{')
+                | scan::equal(braces, b'}')
+                | scan::equal(block, b'`')
+                | scan::equal(block, b'<')
+                | scan::equal(block, 0xef)
+        });
+        // Full-width brackets share their first byte with other punctuation.
+        if text.as_bytes().get(at) != Some(&0xef) || lookahead::opener(&text[at..]).is_some() {
+            return at;
+        }
+        at += 1;
+    }
 }
 
 /// Whether the line that `text` starts with reads as a value, and not as a sentence.

@@ -8,6 +8,7 @@ pub mod context;
 mod echo;
 pub mod extent;
 mod lists;
+mod parts;
 pub mod plain;
 pub mod reasoning;
 mod salvage;

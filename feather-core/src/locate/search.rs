@@ -23,7 +23,7 @@ pub struct Search<'a, 'e, 'r> {
     hint: Option<Cause>,
     /// The value of the prompt's example, once it is needed.
     example: Option<Option<Value>>,
-    unclosed: Unclosed,
+    pub unclosed: Unclosed,
 }
 
 pub struct Best {
@@ -57,7 +57,7 @@ pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>, first: Option<Re
 }
 
 impl Search<'_, '_, '_> {
-    fn salvages(&self) -> bool {
+    pub fn salvages(&self) -> bool {
         self.examiner.request.options.mode == Mode::Salvage
     }
 
@@ -67,7 +67,7 @@ impl Search<'_, '_, '_> {
         while self.examiner.work <= Cursor::work_limit(reply) {
             at = match reasoning::next_landmark(reply, at, options) {
                 Landmark::Opener(start) => {
-                    self.unclosed.pass(reply.get(at..start).unwrap_or_default());
+                    self.unclosed.pass_prose(reply.get(at..start).unwrap_or_default());
                     self.consider(start).max(start + 1)
                 }
                 Landmark::ReasoningStarts(start, marks) => {
@@ -112,50 +112,19 @@ impl Search<'_, '_, '_> {
                 Finding::Attempt(attempt) => attempt,
                 Finding::Noise(end, hint) => {
                     self.hint = hint.or(self.hint);
-                    self.unclosed.step_over(&reply[start..end.max(start)]);
+                    self.unclosed.count_brackets(&reply[start..end.max(start)]);
                     return end;
                 }
             };
         let span = attempt.span.clone();
         let end = closers::surplus_end(reply, span.end);
         if attempt.notes.fault().is_none() {
-            attempt = self.in_context(attempt, end);
+            attempt = self.refuse_if_part(attempt, end);
         }
-        self.unclosed.pass(&reply[span.end..end]);
+        self.unclosed.count_brackets(&reply[span.end..end]);
         attempt.mentioned |= context::is_mentioned(reply, span.start, span.end);
         self.weigh(attempt);
         end
-    }
-
-    /// Refuses an attempt that the text around it shows to be only a part of the answer. `end` is
-    /// the end of its surplus closers.
-    fn in_context(&self, mut attempt: Attempt, end: usize) -> Attempt {
-        let Request { reply, view, .. } = *self.examiner.request;
-        let span = attempt.span.clone();
-        let has_surplus = end > span.end;
-        let is_run = view.list_element().is_some()
-            && lookahead::opener(&reply[span.start..]) == Some(Within::Object);
-        // With a closer to spare, an unknown key may belong to an object that closed early.
-        let closed_early = has_surplus && attempt.skipped_keys
-            || closers::disprove_a_mend(reply, &attempt, end)
-            || context::has_leftovers(reply, span.start, end, self.examiner.keyed());
-        let opened_late = context::is_member_of_lost_object(reply, span.start, view)
-            || (has_surplus || is_run) && closers::follows_a_row(reply, span.start);
-        let failed = if self.unclosed.holds(reply, span.start)
-            || closers::may_be_misplaced(self.examiner.request, &attempt)
-        {
-            Attempt::failed(Cause::ExpectedComma, span)
-        } else if closed_early {
-            Attempt::failed(Cause::Leftover, end..end)
-        } else if opened_late {
-            Attempt::failed(Cause::Leftover, span)
-        } else {
-            if has_surplus {
-                attempt.note(RepairKind::SurplusCloser, end - 1);
-            }
-            return attempt;
-        };
-        Attempt { weak: attempt.weak, ..failed }
     }
 
     fn weigh(&mut self, attempt: Attempt) {

@@ -1,36 +1,42 @@
-//! Keeps a part of a broken value from passing for the answer, when that value was taken for prose.
+//! Follows the brackets that were taken for prose, since they may be those of a broken value.
+
+use std::ops::Range;
 
 use super::context::{self, Lead};
+use crate::syntax::lookahead::{self, Punct};
 
 /// The brackets that the search has stepped into, and not yet out of.
 #[derive(Default)]
 pub struct Unclosed {
     lists: usize,
     objects: usize,
+    /// Whether they hold a comma or another list, as a list would.
+    has_items: bool,
+    /// Whether the last prose ended with the closer of a row whose start is lost or broken.
+    pub follows_lost_row: bool,
 }
 
 impl Unclosed {
-    /// Takes in the text between two openers.
-    pub fn pass(&mut self, text: &str) {
+    /// Takes in text with no opener, which may show that the open brackets were only prose.
+    pub fn pass_prose(&mut self, text: &str) {
+        let is_broken_row = || text.contains(':') && text.trim_end().ends_with(',');
+        self.follows_lost_row = match without_separator(text).chars().next_back() {
+            Some('}') => text.matches('}').count() > self.objects || is_broken_row(),
+            Some(']') if !text.contains("\\]") => text.matches(']').count() > self.lists,
+            _ => false,
+        };
         if self.lists + self.objects == 0 {
             return;
         }
-        let is_in_row = self.lists > 0 && self.objects > 0;
-        if resumes_prose(text, is_in_row) {
-            *self = Self::default();
+        let ends_with_key = self.objects > 0 && text.trim_end().ends_with("\":");
+        if !ends_with_key && resumes_prose(text, self.lists > 0 && self.objects > 0) {
+            (self.lists, self.objects, self.has_items) = (0, 0, false);
         } else {
-            self.step_over(text);
+            self.count_brackets(text);
         }
     }
 
-    /// Whether the value at `start` stands where an element or a member's value would.
-    pub fn holds(&self, text: &str, start: usize) -> bool {
-        self.lists > 0 && !matches!(context::lead(text, start), Lead::Word | Lead::Copula)
-            || self.objects > 0 && text[..start].trim_end().ends_with([':', '：'])
-    }
-
-    /// Counts the brackets of some noise.
-    pub fn step_over(&mut self, text: &str) {
+    pub fn count_brackets(&mut self, text: &str) {
         let mut parentheses = 0;
         for c in text.chars() {
             match c {
@@ -41,13 +47,38 @@ impl Unclosed {
                 // `[0, 1)` is an interval.
                 ']' | '］' | ')' => self.lists = self.lists.saturating_sub(1),
                 '}' | '｝' => self.objects = self.objects.saturating_sub(1),
+                ',' | '，' | '、' => self.has_items = true,
                 _ => {}
             }
+            self.has_items = self.lists > 1 || self.has_items && self.lists > 0;
         }
+    }
+
+    /// Whether the value at `span` stands where an element or a member's value would.
+    pub fn holds(&self, text: &str, span: &Range<usize>) -> bool {
+        let before = || text[..span.start].trim_end();
+        let is_element = || {
+            let next = lookahead::punct(lookahead::skip_gap(&text[span.end..]));
+            let is_in_list = self.has_items
+                || before().ends_with('[')
+                || matches!(next, Some((Punct::Comma | Punct::Open(_) | Punct::Close(_), _)));
+            // `[save(order={…})]` is a tool call.
+            is_in_list
+                && !before().ends_with(['=', '(', '→'])
+                && !matches!(context::lead(text, span.start), Lead::Word | Lead::Copula)
+        };
+        self.lists > 0 && is_element() || self.objects > 0 && before().ends_with([':', '：'])
     }
 }
 
-/// A label, a full stop or a new block shows that the brackets before it were only prose.
+/// `text` without the comma and the line comment that may end it.
+fn without_separator(text: &str) -> &str {
+    let text = text.trim_end();
+    let comment = text.rsplit_once("// ").filter(|(_, remark)| !remark.contains('\n'));
+    comment.map_or(text, |(before, _)| before).trim_end_matches([',', '，', '、', ' '])
+}
+
+/// A label, a full stop or a new block. In a row, a colon follows a key and not a label.
 fn resumes_prose(text: &str, is_in_row: bool) -> bool {
     text.char_indices().any(|(at, c)| {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);

@@ -90,8 +90,9 @@ impl Notes {
     pub fn repair(&mut self, kind: RepairKind, at: usize) {
         self.repairs += 1;
         // A loss is always listed: it is what the caller has to know.
-        if (self.keep_repairs || mends_closer(kind)) && self.repairs <= MAX_REPAIRS
+        if self.keep_repairs && self.repairs <= MAX_REPAIRS
             || kind.is_loss()
+            || mends_closer(kind) && self.list.len() < 2 * MAX_REPAIRS
         {
             self.push(Noted::Repair(kind), at);
         }
@@ -160,13 +161,10 @@ impl Notes {
         self.list.iter().filter(mends).map(|note| note.at)
     }
 
-    /// Whether an object inside another had an unknown key. Needs `keep_repairs`.
-    pub fn has_nested_unknown_key(&self) -> bool {
-        let is_key = |segment: &&Segment| matches!(segment, Segment::Key(_));
-        self.list.iter().any(|note| {
-            matches!(note.what, Noted::Repair(RepairKind::UnknownKey))
-                && note.path.segments().iter().filter(is_key).count() > 1
-        })
+    /// The paths of the keys that were skipped. Needs `keep_repairs`.
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &Path> {
+        let is_unknown = |note: &&Note| matches!(note.what, Noted::Repair(RepairKind::UnknownKey));
+        self.list.iter().filter(is_unknown).map(|note| &note.path)
     }
 
     /// Why reading stopped, and where.

@@ -205,7 +205,7 @@ impl<'a> Cursor<'a> {
             }
         } else if follow >= Follow::Item {
             let mid_text = (inside.unpaired == 0 || !before.ends_with(['"', '\'']))
-                && !self.may_start_in_last_element(start);
+                && !self.may_start_in_previous_element(start);
             let clear = follow > Follow::Item
                 || match self.within() {
                     // Where no key is declared, any key counts.
@@ -222,8 +222,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether the quote before `start` may as well belong to the list's previous element, as in
-    /// `["5" "Big" end"]`. Its inner quotes then pair up in two ways.
-    fn may_start_in_last_element(&self, start: usize) -> bool {
+    /// `["5" "Big" end"]` or `["say "a",", "b"]`. Its inner quotes then pair up in two ways.
+    fn may_start_in_previous_element(&self, start: usize) -> bool {
         let mut earlier = self.text[..start].chars().rev().skip(1);
         let has_no_comma = earlier.find(|c| *c != ' ').is_some_and(|c| c == '"' || c == '\'');
         self.within() == Within::List && (has_no_comma || self.text[start..].starts_with(','))

@@ -225,7 +225,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// In `Monday, 10:30` or `fine, see https://…`, what looks like the next key is more of the
-    /// text at `start`. So may any bare, unknown key be, where the others have quotes.
+    /// text at `start`. If this member's key has quotes, any bare unknown key is as doubtful.
     fn false_next_key(&self, start: usize) -> Option<Cause> {
         let next = lookahead::skip_spaces(self.rest());
         let next = lookahead::after(next, Punct::Comma).map_or(next, lookahead::skip_spaces);
@@ -234,10 +234,12 @@ impl<'a> Cursor<'a> {
         }
         let (key, value) = lookahead::key(next).filter(|(key, _)| !self.declares(key))?;
         let is_digit = |c: char| c.is_ascii_digit();
-        let is_time = key.rsplit(' ').next()?.chars().all(is_digit)
+        let before_hour = key.trim_end_matches(is_digit);
+        let is_time = matches!(key.len() - before_hour.len(), 1 | 2)
+            && !before_hour.ends_with(|c: char| c.is_ascii_lowercase() || c == '_')
             && value.get(..2).is_some_and(|minutes| minutes.chars().all(is_digit));
-        let among_quoted_keys =
-            self.keys.is_some() && self.text[..start].trim_end().ends_with("\":");
+        let own_key = self.text[..start].trim_end_matches([' ', ':']);
+        let among_quoted_keys = self.keys.is_some() && own_key.ends_with(['"', '\'']);
         (is_time || value.starts_with("//") || among_quoted_keys).then_some(Cause::UnquotedText)
     }
 

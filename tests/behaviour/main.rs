@@ -16,6 +16,7 @@ mod limits;
 mod messages;
 mod modes;
 mod no_json;
+mod parts;
 mod prompts;
 mod properties;
 mod providers;

@@ -222,13 +222,17 @@ fn a_nested_union_reports_the_same_through_its_schema() {
     struct Forest {
         map: std::collections::BTreeMap<i8, Tree>,
     }
-    fn agrees<T: Serialize + StructuredOutput>(mode: Mode, reply: &str) {
+    fn agreed<T: Serialize + StructuredOutput>(
+        mode: Mode,
+        reply: &str,
+    ) -> Result<(), feather_core::Error> {
         let options = Options::new().mode(mode);
         let typed = T::extract_with(reply, &options)
             .map(|found| found.map(|value| serde_json::json!(value)));
         assert_eq!(feather_core::Schema::of::<T>().extract_with(reply, &options), typed);
+        typed.map(drop)
     }
-    agrees::<Tree>(Mode::Salvage, r#"{"Boxed": [["#);
-    agrees::<Tree>(Mode::Salvage, r#"{"name": "a"b"} and"#);
-    agrees::<Forest>(Mode::Repair, r#"{"map":{"1":{"Boxed":[""a"]}}]d"#);
+    agreed::<Tree>(Mode::Salvage, r#"{"Boxed": [["#).unwrap();
+    agreed::<Tree>(Mode::Salvage, r#"{"name": "a"b"} and"#).unwrap();
+    agreed::<Forest>(Mode::Repair, r#"{"map":{"1":{"Boxed":[""a"]}}]d"#).unwrap_err();
 }

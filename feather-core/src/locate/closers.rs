@@ -52,7 +52,6 @@ pub fn goes_on_after_fence(text: &str) -> bool {
 
 /// The text before the first fence, and after its marks.
 fn split_at_fence(text: &str) -> (&str, &str) {
-    let mut marks = memchr::memchr2_iter(b'`', b'~', text.as_bytes());
-    let at = marks.find(|at| lookahead::starts_fence(&text[*at..])).unwrap_or(text.len());
+    let at = lookahead::fences(text, 0).next().unwrap_or(text.len());
     (&text[..at], text[at..].trim_start_matches(['`', '~']))
 }

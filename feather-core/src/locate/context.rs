@@ -3,7 +3,7 @@
 use super::brackets;
 use super::plain::lines;
 use crate::report::quote;
-use crate::shape::{Kind, View};
+use crate::shape::View;
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
 use crate::syntax::{Within, scan};
@@ -88,11 +88,7 @@ pub fn is_member_of_lost_object(text: &str, at: usize, view: View<'_>) -> bool {
     if after_comma && label.len() > 2 && label.starts_with('"') && label.ends_with('"') {
         return true;
     }
-    let Kind::Object(object) = &view.bare().shape.kind else { return false };
-    let Some(found) = object.find(label.trim_matches(['"', '*', '-', ' '])) else {
-        return false;
-    };
-    let field = view.slot(&object.fields[found.index()].slot);
+    let Some(field) = view.field(label.trim_matches(['"', '*', '-', ' '])) else { return false };
     let inside = lookahead::skip_gap(text[at..].trim_start_matches(['[', '{', ' ', '\r', '\n']));
     lookahead::key(inside)
         .is_some_and(|(key, _)| field.list_element().unwrap_or(field).declares(key))

@@ -59,9 +59,7 @@ fn is_declared_above(view: View<'_>, path: &[Segment]) -> bool {
     let inner = match (step, &view.bare().shape.kind) {
         (Segment::Index(_), _) => view.list_element(),
         (Segment::Key(_), Kind::Map { value, .. }) => Some(view.bare().element(value)),
-        (Segment::Key(name), Kind::Object(object)) if !view.declares(key) => {
-            object.find(name).map(|found| view.slot(&object.fields[found.index()].slot))
-        }
+        (Segment::Key(name), _) if !view.declares(key) => view.field(name),
         _ => None,
     };
     inner.is_none_or(|inner| !rest.is_empty() && is_declared_above(inner, &path[1..]))

@@ -53,8 +53,7 @@ fn only_value(examiner: &mut Examiner<'_, '_, '_>, range: Range<usize>) -> Attem
 
 /// The next line from `from` on that opens with a fence. No line of valid JSON does.
 fn next_fence(text: &str, from: usize) -> Option<Range<usize>> {
-    let marks = memchr::memchr2_iter(b'`', b'~', &text.as_bytes()[from..]).map(|at| from + at);
-    let mut fences = marks.filter(|at| lookahead::starts_fence(&text[*at..]));
+    let mut fences = lookahead::fences(text, from);
     let start = fences.find(|at| lookahead::opens_line(text, *at) || text[..*at].ends_with('>'))?;
     Some(start..start + lookahead::first_line(&text[start..]).len())
 }

@@ -156,10 +156,15 @@ impl<'a> Reader<'a> {
         step
     }
 
+    #[inline]
+    pub(super) fn is_lone_element(&self, at: usize) -> bool {
+        self.lone_at == at + 1
+    }
+
     /// Text with a separator in it may be several elements, and a word for null may be none.
     fn may_stand_alone(&mut self, view: View<'a>) -> Step<bool> {
         let start = self.checkpoint();
-        if self.lone_at == start.pos + 1 {
+        if self.is_lone_element(start.pos) {
             return Ok(false);
         }
         if self.at_container() {

@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
             union: trials.view.shape.identity(),
             at: trials.start.pos,
             exact: self.exact,
-            is_lone: self.lone_at == trials.start.pos + 1,
+            is_lone: self.is_lone_element(trials.start.pos),
         };
         let known = match self.remembers(key.at) {
             true => {

@@ -91,6 +91,12 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The field that `key` names, if this is an object.
+    pub fn field(self, key: &str) -> Option<Self> {
+        let Kind::Object(object) = &self.bare().shape.kind else { return None };
+        object.find(key).map(|found| self.slot(&object.fields[found.index()].slot))
+    }
+
     pub fn is_optional(self) -> bool {
         self.layers().any(|view| matches!(view.shape.kind, Kind::Optional(_)))
     }

@@ -143,6 +143,12 @@ pub fn starts_fence(text: &str) -> bool {
     text.starts_with("```") || text.starts_with("~~~")
 }
 
+/// Each place from `from` on where a fence starts.
+pub fn fences(text: &str, from: usize) -> impl Iterator<Item = usize> {
+    let marks = memchr::memchr2_iter(b'`', b'~', &text.as_bytes()[from..]).map(move |at| from + at);
+    marks.filter(|at| starts_fence(&text[*at..]))
+}
+
 pub fn ends_with_fence(text: &str) -> bool {
     text.ends_with("```") || text.ends_with("~~~")
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Refusal, Rewritten, lines};
 use crate::report::Cause;
-use crate::shape::{Kind, View};
+use crate::shape::View;
 use crate::syntax::Token;
 use crate::syntax::escapes::to_json;
 use crate::syntax::unquoted::{is_placeholder, keyword};
@@ -126,12 +126,7 @@ pub(super) fn rewrite<'t>(
     view: View<'_>,
 ) -> Result<Option<Rewritten<'t>>, Refusal<'t>> {
     let is_text = |key: &str| {
-        let field = match &view.bare().shape.kind {
-            Kind::Object(object) => {
-                object.find(key).map(|found| view.slot(&object.fields[found.index()].slot))
-            }
-            _ => None,
-        };
+        let field = view.field(key);
         view.declares(key).then(|| {
             field.is_none_or(|field| field.list_element().unwrap_or(field).takes_free_text())
         })

@@ -49,6 +49,7 @@ mod api;
 #[cfg(feature = "json-schema-export")]
 mod json_schema;
 mod locate;
+mod notation;
 mod options;
 mod prompt;
 #[allow(missing_docs, reason = "public only for derived code")]
@@ -59,6 +60,7 @@ mod shape;
 mod stream;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod syntax;
+mod vocabulary;
 
 pub use api::*;
 #[doc = include_str!("../attributes.md")]
@@ -70,8 +72,8 @@ pub use prompt::{PromptOptions, PromptStyle};
 #[cfg(feature = "regex")]
 pub use regex;
 pub use report::{
-    Edge, Error, ErrorKind, Expected, Issue, IssueCode, Locale, Path, Place, Repair, RepairKind,
-    SchemaError, Segment, ValueType,
+    Cause, Edge, Error, ErrorKind, Expected, Issue, IssueCode, Locale, Path, Place, Repair,
+    RepairKind, SchemaError, Segment, ValueType,
 };
 pub use serde_json::{self, Value};
 pub use shape::Presence;

@@ -105,7 +105,8 @@ pub fn written(rng: &mut Rng, value: &Value) -> String {
         Value::Null => one_of(rng, "null", &["None", "NULL", "undefined"]).into(),
         Value::Bool(true) => one_of(rng, "true", &["True"]).into(),
         Value::Bool(false) => one_of(rng, "false", &["False"]).into(),
-        Value::Number(number) if number.as_f64() > Some(0.0) => {
+        // With more digits, a plus sign may start a telephone number.
+        Value::Number(number) if number.as_f64().is_some_and(|n| n > 0.0 && n < 1e6) => {
             format!("{}{number}", one_of(rng, "", &["+"]))
         }
         Value::Number(number) => number.to_string(),

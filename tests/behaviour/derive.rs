@@ -178,7 +178,7 @@ fn enums_read_what_serde_writes_in_every_tagging() {
         r#"{"Wrapped": {"x": 500}}"# => "invalid Wrapped.x:out_of_range",
         r#"{"wrapped": {"x": 1}, "empty": null}"# => "ambiguous",
         "\"wrapped\"" => "invalid :not_allowed",
-        "Shape: empty" => "\"empty\"",
+        "Choice: empty" => "\"empty\"",
     );
 }
 

@@ -86,7 +86,7 @@ fn echoes_and_fragments_are_not_answers() {
         "I can't. {} is all I have." => "not_found",
     );
     reads!(Node:
-        r#""label": "a", "children": [{"label": "b", "children": []}]}"# => "refused",
+        r#""label": "a", "children": [{"label": "b", "children": []}]"# => "refused",
         "label: a\nchildren: [{\"label\": \"b\", \"children\": []}]" => "refused",
     );
     reads!(Person:
@@ -130,7 +130,7 @@ fn only_some_brackets_are_a_list() {
     );
     reads!(Vec<i64>:
         "[5]" => "[5]", "Answer: [5]" => "[5]", "The primes are [2, 3]." => "[2,3]", "As in [4]." => "not_found",
-        "[1,234]" => "[1,234]", "[1 2 3]" => "[1,2,3]", "[1 234]" => "[1234]", "[1, 2], 3]" => "syntax",
+        "[1,234]" => "[1,234]", "[1 2 3]" => "[1,2,3]", "[1 234]" => "syntax", "[1, 2], 3]" => "syntax",
     );
     reads!(Vec<Vec<u8>>: "[[1, 2], [3]]" => "[[1,2],[3]]", "[1, 2]" => "invalid [0]:wrong_type [1]:wrong_type");
     let item = r#"{"name":"a","quantity":1,"unit_price":2.0}"#;

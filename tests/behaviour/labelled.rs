@@ -71,3 +71,22 @@ fn imported_schemas_recover_the_same_cases() {
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[track_caller]
+fn check_with_schemas(jsonl: &str) {
+    let faults = cases::with_schemas(jsonl).into_iter().filter_map(|case| {
+        match (Schema::from_json_schema(&case.schema).unwrap().extract(&case.reply), &case.value) {
+            (Ok(got), Some(wanted)) if cases::same(wanted, &got, true) => None,
+            (Ok(got), _) => Some(format!("{}: wrong: {got}\n", case.id)),
+            (Err(error), Some(_)) if !case.may_refuse => Some(format!("{}: {error}\n", case.id)),
+            (Err(_), _) => None,
+        }
+    });
+    let faults: String = faults.collect();
+    assert!(faults.is_empty(), "\n{faults}");
+}
+
+#[test]
+fn every_promised_reading_case_is_recovered_and_none_is_wrong() {
+    check_with_schemas(cases::READING);
+}

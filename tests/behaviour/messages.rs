@@ -35,7 +35,11 @@ fn refusals() {
         "{\"name\": \"A\", ...}",
         "{\"name\": \"A\", \"age\": 1 + 1}",
         "{\"name\": \"C:\\Users\\tom\"}",
-        "{\"name\": \"A,\n\"age\": 1}",
+        "{\"name\": \"A, \"age\": 1}",
+        "For example:\n{\"name\": \"A\"}",
+        "{\"name\": \"A\"}\nWait, it is B.",
+        "{\"name\": \"A\"}\n<tool_call>delete</tool_call>",
+        "save(data={\"name\": \"A\"})",
         "{\"name\": \"A\"}, \"age\": 1}",
         "{\"name\": \"A\", \"email_address\": \"a\", \"age\": 200}",
     ];

@@ -100,7 +100,8 @@ fn after_the_token_limit_only_a_closed_value_counts() {
     check(
         with::<Order>(hit()),
         &[
-            (&format!("{ORDER}\nThis mea"), ORDER),
+            (&format!("```json\n{ORDER}\n```\n<|im_end|>"), ORDER),
+            (&format!("{ORDER}\nThis mea"), "truncated"),
             (r#"{"quantity": 3, "name": "A""#, "truncated"),
             ("```\n{\"quantity\": 3, \"name\": \"A\"\n```", "truncated"),
             ("name: A\nquantity: 3", "truncated"),
@@ -233,6 +234,6 @@ fn a_nested_union_reports_the_same_through_its_schema() {
         typed.map(drop)
     }
     agreed::<Tree>(Mode::Salvage, r#"{"Boxed": [["#).unwrap();
-    agreed::<Tree>(Mode::Salvage, r#"{"name": "a"b"} and"#).unwrap();
+    agreed::<Tree>(Mode::Salvage, r#"{"name": "a"b"} and"#).unwrap_err();
     agreed::<Forest>(Mode::Repair, r#"{"map":{"1":{"Boxed":[""a"]}}]d"#).unwrap_err();
 }

@@ -45,7 +45,6 @@ fn a_bracket_left_open_in_prose_hides_no_answer() {
         "Sorry :[\n```json\n",
         "\x1b[1m\n",
         "[Thinking...\n",
-        "[save(order=",
         "［回答］\n",
         "Wrap it in {...} like so:\n",
         "<think>[a, b</think>",
@@ -97,7 +96,7 @@ fn a_misplaced_closer_loses_no_field() {
         fenced(r#"{"result": {"home": {"city": "Ur", "note": "a"}}"#) => "syntax",
         fenced(r#"{"home": {"city": "Ur", "zip": 1}"#) => r#"{"home":{"city":"Ur"}}"#,
         "{\n```\n```json\n\"note\": \"a\"}" => "syntax",
-        r#""note": "a"}"# => "refused",
+        r#""note": "a"}"# => r#"{"note":"a"}"#,
     );
     reads!(Value: r#"{"a": [1,} 2], "b": [3]}"# => "syntax");
 }

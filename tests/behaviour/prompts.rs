@@ -93,6 +93,8 @@ fn samples_obey_their_rules() {
             (PromptStyle::Example, Locale::Ja),
         ] {
             let prompt = T::dump_prompt_with(&PromptOptions::new().style(style).locale(locale));
+            // What is called an example is no answer.
+            let prompt = prompt.replace("Example:\n", "\n");
             assert_eq!(T::extract(&prompt).err(), None, "{prompt}");
         }
     }

@@ -289,10 +289,11 @@ fn text_is_not_cut_short_where_it_only_looks_like_structure() {
         r#"{"name": Ann, role: buyer, "quantity": 1}"# => "syntax",
         "{quantity: 1, name: 会議、午前10:30}" => "syntax",
         "{'name': Dune, Part 2: Rise, 'quantity': 1}" => "syntax",
-        "{name: Ann, role: buyer, quantity: 1}" => r#"{"name":"Ann","quantity":1}"#,
+        "{name: Ann, role: buyer, quantity: 1}" => "syntax",
+        "{name: Ann,\nrole: buyer,\nquantity: 1}" => r#"{"name":"Ann","quantity":1}"#,
         r#"{"name": Ann, quantity: 1}"# => r#"{"name":"Ann","quantity":1}"#,
     );
-    reads!(Value: "{2023:none, 2024:15}" => r#"{"2023":"none","2024":15}"#);
+    reads!(Value: "{2023:nix, 2024:15}" => r#"{"2023":"nix","2024":15}"#);
     reads!(Value: "{at: Monday, 10:30}" => "syntax", "{a:x,b2:10}" => r#"{"a":"x","b2":10}"#);
     reads!(Vec<String>:
         r#"["5" "Big" end"]"# => "syntax",

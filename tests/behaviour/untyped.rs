@@ -31,7 +31,7 @@ fn choose_takes_choices_at_run_time() {
         |reply| describe(choose(reply, &["red", "dark red", "1", "dark red"])),
         &[
             ("Dark-Red", "\"dark red\""),
-            ("The colour is red.", "\"red\""),
+            ("The answer is red.", "\"red\""),
             ("1", "\"1\""),
             ("It is not red.", "not_found"),
             ("reddish", "invalid :not_allowed"),

@@ -25,6 +25,29 @@ pub fn all() -> Vec<Case> {
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// A case with a JSON Schema of its own. With no `value`, it must be refused.
+#[derive(serde::Deserialize)]
+pub struct SchemaCase {
+    pub id: String,
+    pub schema: Value,
+    pub reply: String,
+    #[serde(default, deserialize_with = "present")]
+    pub value: Option<Value>,
+    #[serde(default)]
+    pub may_refuse: bool,
+}
+
+/// `null` is a value too.
+fn present<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Option<Value>, D::Error> {
+    serde::Deserialize::deserialize(json).map(Some)
+}
+
+pub fn with_schemas(jsonl: &str) -> Vec<SchemaCase> {
+    jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub const READING: &str = include_str!("reading.jsonl");
+
 pub fn json_schemas() -> Value {
     serde_json::from_str(include_str!("schemas.json")).unwrap()
 }

@@ -1,9 +1,9 @@
 use std::ops::Range;
 
-use crate::locate::{self, ReadTarget, Request};
+use crate::locate::{self, Found, Request};
 use crate::options::{self, Options};
 use crate::read::Reader;
-use crate::report::{Cause, Error, Path, Repair};
+use crate::report::{Error, Repair, RepairKind};
 use crate::shape::View;
 use crate::syntax::Step;
 
@@ -37,19 +37,9 @@ impl<T, F: for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T>> ReadValue<T> for F 
 
 /// Extracts with the default options, and keeps no report.
 #[inline(always)]
-pub(super) fn value<T>(reply: &str, view: &View<'_>, read: impl ReadValue<T>) -> Result<T, Error> {
-    #[inline(never)]
-    fn locate(reply: &str, &view: &View<'_>, read: &mut ReadTarget<'_>) -> Result<(), Error> {
-        locate::answer(
-            &Request { reply, view, options: &options::DEFAULT, keep_repairs: false },
-            read,
-            #[inline(always)]
-            |_| (),
-        )
-    }
-    let mut value = None;
-    locate(reply, view, &mut |reader, view| read(reader, view).map(|read| value = Some(read)))?;
-    value.ok_or_else(nothing_kept)
+pub(super) fn value<T>(reply: &str, &view: &View<'_>, read: impl ReadValue<T>) -> Result<T, Error> {
+    let request = Request { reply, view, options: &options::DEFAULT, keep_repairs: false };
+    locate::answer(&request, read, |value, _| value)
 }
 
 #[inline(always)]
@@ -59,21 +49,15 @@ pub(super) fn reported<T>(
     options: &Options,
     read: impl ReadValue<T>,
 ) -> Result<Extracted<T>, Error> {
-    #[inline(never)]
-    fn locate(request: &Request<'_>, read: &mut ReadTarget<'_>) -> Result<Extracted<()>, Error> {
-        locate::answer(request, read, |found| {
-            let (repairs, omitted_repairs) = found.notes.into_repairs(request.reply);
-            Extracted { value: (), repairs, omitted_repairs, span: found.span }
-        })
-    }
-    let (mut value, request) = (None, Request { reply, view, options, keep_repairs: true });
-    let report =
-        locate(&request, &mut |reader, view| read(reader, view).map(|read| value = Some(read)))?;
-    value.map(|value| report.map(|()| value)).ok_or_else(nothing_kept)
+    let request = Request { reply, view, options, keep_repairs: true };
+    locate::answer(&request, read, |value, found| report(found, reply).map(|()| value))
 }
 
-/// An answer is found only by reading it, so this stands in for what can't happen.
-#[cold]
-fn nothing_kept() -> Error {
-    Error::unreadable(Cause::NoAnswer, Path::default(), "", 0)
+#[inline(never)]
+fn report(found: Found, reply: &str) -> Extracted<()> {
+    let (mut repairs, omitted_repairs) = found.notes.into_repairs(reply);
+    if let Some(wrapper) = repairs.iter_mut().find(|repair| repair.kind == RepairKind::Wrapper) {
+        wrapper.tool = found.tool;
+    }
+    Extracted { value: (), repairs, omitted_repairs, span: found.span }
 }

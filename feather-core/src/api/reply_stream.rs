@@ -71,7 +71,7 @@ impl<T> ReplyStream<T> {
     }
 
     /// The rules broken so far, each as soon as its value is whole, so that the caller can stop
-    /// generating. A derived type's validators are heard when the whole answer has closed.
+    /// generating. A derived type's validators run when the whole answer has closed.
     pub fn issues(&self) -> &[Issue] {
         &self.follower.shown.issues
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Extracted, extracted};
-use crate::locate::{self, plain};
 use crate::options::{self, Options};
 use crate::read::Read;
 use crate::report::{Cause, Error, Path, Segment};
 use crate::shape::{Allowed, Ruled, Rules, View};
+use crate::{locate, notation};
 
 /// Finds the JSON in a reply, and gives it back valid and compact, with its repairs. Key order and
 /// every digit of a number are kept.
@@ -72,19 +72,19 @@ pub fn choose<'c, S: AsRef<str>>(reply: &str, choices: &'c [S]) -> Result<&'c S,
 pub fn key_values(reply: &str) -> Result<BTreeMap<String, String>, Error> {
     let pieces = locate::without_reasoning(reply, &options::DEFAULT)?;
     let refuse = |cause, path, piece| {
-        Error::unreadable(cause, path, reply, plain::span_of(reply, [piece; 2]).start)
+        Error::unreadable(cause, path, reply, notation::span_of(reply, [piece; 2]).start)
     };
-    let mut lines = plain::lines::of(&pieces);
+    let mut lines = notation::lines::of(&pieces);
     // A line such as "Here is the data:" introduces the pairs, and is not one.
     let is_introduction = |line: &str| {
         line.is_empty() || line.trim_end_matches('*').ends_with([':', '：']) && line.contains(' ')
     };
     lines.drain(..lines.iter().take_while(|line| is_introduction(line)).count());
-    let pairs = plain::all_pairs(&lines, &|_| Some(true))
+    let pairs = notation::all_pairs(&lines, &|_| Some(true))
         .map_err(|(cause, piece)| refuse(cause, Path::default(), piece))?;
     let mut map = BTreeMap::new();
     for pair in pairs {
-        let value = plain::lines::unwrapped(&pair.value);
+        let value = notation::lines::unwrapped(&pair.value);
         if map.entry(pair.key.to_owned()).or_insert_with(|| value.to_owned()) != value {
             return Err(refuse(
                 Cause::RepeatedKey,

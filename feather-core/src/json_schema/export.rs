@@ -11,7 +11,7 @@ use crate::report::{Phrase, SchemaError, quote};
 use crate::shape::ROOT_KEY;
 use crate::shape::wording::Wording;
 use crate::shape::{
-    Count, Field, Identity, Kind, Presence, Root, Tagging, Union, Unknown, Variant, View, sample,
+    Count, Field, Identity, Kind, Layout, Presence, Root, Union, Unknown, Variant, View, sample,
     usage,
 };
 use crate::syntax::Within;
@@ -435,15 +435,10 @@ impl Exporter<'_> {
             .tag()
             .filter(|_| !variant.untagged)
             .map(|tag| Members::only(tag, self.names_schema([variant].into_iter()).finish()));
-        let data = match (&union.tagging, body) {
-            (Tagging::External, None) if !variant.untagged => {
-                vec![Members::only(&variant.name, json!({"type": "null"}))]
-            }
-            (Tagging::External, Some(body)) if !variant.untagged => {
-                vec![Members::only(&variant.name, self.schema(body, false)?)]
-            }
-            (Tagging::Adjacent { content, .. }, Some(body)) if !variant.untagged => {
-                vec![Members::only(content, self.schema(body, false)?)]
+        let data = match (union.layout(variant), body) {
+            (Layout::Name, _) => vec![Members::only(&variant.name, json!({"type": "null"}))],
+            (Layout::Object { data_key: Some(key), .. }, Some(body)) => {
+                vec![Members::only(key, self.schema(body, false)?)]
             }
             (_, Some(body)) => self.forms(body)?,
             (_, None) => vec![Members::default()],

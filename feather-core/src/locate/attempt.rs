@@ -1,8 +1,8 @@
 use std::ops::Range;
 
-use super::Found;
+use crate::notation::Rewritten;
 use crate::read::Reader;
-use crate::report::{Cause, Error, RepairKind};
+use crate::report::{Cause, RepairKind};
 use crate::syntax::{Noted, Notes, Step, Stop};
 
 /// What came of reading the target at one place.
@@ -11,22 +11,13 @@ pub struct Reading {
     pub step: Step,
     pub notes: Notes,
     pub work: usize,
-    pub skipped_keys: bool,
-    pub saw_envelope_key: bool,
-    pub fell_back: bool,
 }
 
 impl Reading {
-    pub fn of(reader: Reader<'_>, start: usize, step: Step) -> Self {
-        Self {
-            span: start..reader.pos,
-            step,
-            work: reader.work,
-            skipped_keys: reader.skipped > 0,
-            saw_envelope_key: reader.saw_envelope_key,
-            fell_back: reader.fell_back,
-            notes: reader.cursor.notes,
-        }
+    #[inline]
+    pub fn with_value<T>(reader: Reader<'_>, start: usize, step: Step<T>) -> (Self, Option<T>) {
+        let (span, work, notes) = (start..reader.pos, reader.work, reader.cursor.notes);
+        (Self { span, step: step.as_ref().map(drop).map_err(|stop| *stop), notes, work }, step.ok())
     }
 }
 
@@ -36,14 +27,20 @@ pub struct Attempt {
     pub span: Range<usize>,
     /// Where the value itself starts: in `text` if there is one, else in the reply.
     pub start: usize,
-    /// JSON that was decoded from the reply, or made from its plain text.
+    /// JSON that was decoded from the reply, or made from another notation.
     pub text: Option<String>,
     pub step: Step,
     pub notes: Notes,
-    pub skipped_keys: bool,
     /// It may be something else, such as a citation, and gives way to any other attempt.
     pub weak: bool,
-    pub mentioned: bool,
+    /// Why it can't be the answer where it stands. An equal attempt elsewhere can.
+    pub objection: Option<Cause>,
+    /// The reply marks it as the one that counts.
+    pub is_final: bool,
+    /// The tool whose call it was taken out of.
+    pub tool: Option<String>,
+    /// Behind its fault, it is also cut off or has an ellipsis.
+    pub is_incomplete: bool,
 }
 
 impl Attempt {
@@ -54,23 +51,25 @@ impl Attempt {
     }
 
     pub fn new(span: Range<usize>, step: Step, notes: Notes) -> Self {
+        let (start, text, objection, tool) = (span.start, None, None, None);
         Self {
-            start: span.start,
             span,
-            text: None,
+            start,
+            text,
             step,
             notes,
-            skipped_keys: false,
             weak: false,
-            mentioned: false,
+            is_final: false,
+            objection,
+            tool,
+            is_incomplete: false,
         }
     }
 
-    /// The same attempt, read from `text`, which stands for `span` of the reply.
-    pub fn standing_for(self, span: Range<usize>, text: String) -> Self {
-        let mut notes = self.notes.fresh();
-        notes.absorb(self.notes, Some(span.start));
-        Self { span, notes, text: self.text.or(Some(text)), ..self }
+    /// The same attempt, which was read from `rewritten`, with its places in the reply.
+    pub fn standing_for(mut self, rewritten: Rewritten) -> Self {
+        self.notes.move_all(|at| rewritten.place_of(at));
+        Self { span: rewritten.span(), text: self.text.or(Some(rewritten.json)), ..self }
     }
 
     pub fn note(&mut self, kind: RepairKind, at: usize) {
@@ -79,19 +78,14 @@ impl Attempt {
         }
     }
 
-    pub fn into_found(self, reply: &str) -> Result<Found, Error> {
-        match self.step {
-            Ok(()) => Ok(Found { span: self.span, notes: self.notes }),
-            Err(_) => Err(self.notes.into_error(reply)),
-        }
+    /// The text that the value was read from, from its start on.
+    pub fn source<'t>(&'t self, reply: &'t str) -> &'t str {
+        &self.text.as_deref().unwrap_or(reply)[self.start..]
     }
 }
 
 impl From<Reading> for Attempt {
     fn from(reading: Reading) -> Self {
-        Self {
-            skipped_keys: reading.skipped_keys,
-            ..Self::new(reading.span, reading.step, reading.notes)
-        }
+        Self::new(reading.span, reading.step, reading.notes)
     }
 }

@@ -1,17 +1,10 @@
 //! Recognises the format of the prompt, given back with nothing filled in.
 
 use crate::options;
+use crate::read::wrapper::is_schema_keyword;
 use crate::shape::{Kind, View};
-use crate::syntax::unquoted::{is_placeholder, may_start_placeholder};
+use crate::syntax::unquoted::{is_blank_to_fill, is_placeholder, may_start_placeholder};
 use crate::syntax::{Cursor, lookahead, scan};
-
-const SCHEMA_KEYWORDS: &str = "type title description default enum const format pattern required \
-    items properties additionalProperties anyOf oneOf allOf minimum maximum exclusiveMinimum \
-    exclusiveMaximum minLength maxLength minItems maxItems uniqueItems examples definitions strict";
-
-pub fn is_schema_keyword(key: &str) -> bool {
-    key.starts_with('$') || SCHEMA_KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == key)
-}
 
 /// Whether the first value after `start` begins like a quoted placeholder.
 #[inline(always)]
@@ -28,26 +21,36 @@ pub fn holds_only_placeholders(text: &str, view: View<'_>, or_schema: bool) -> b
     if !may_be(text.as_bytes(), 0) && starts_with_real_text(text, view) {
         return false;
     }
-    let (mut rest, mut depth, mut seen) = (text, 0, false);
+    let (mut rest, mut count, mut is_sure) = (text, 0, or_schema);
+    let inner = text.match_indices('{').nth(1).map_or(text.len(), |(at, _)| at);
     while let Some(at) = rest.find(['{', '}', '[', ',', '\n']) {
-        depth += i64::from(rest.as_bytes()[at] == b'{') - i64::from(rest.as_bytes()[at] == b'}');
         rest = lookahead::skip_gap(&rest[at + 1..]);
         let Some((key, after)) = lookahead::key(rest) else { continue };
         let after = after.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
-        let len = after.find([',', '\n', '}', ']', '{', '/']).unwrap_or(after.len());
-        let value = after[..len].trim();
-        let is_keyword = or_schema && is_schema_keyword(key) && (depth > 1 || !view.declares(key));
-        if is_placeholder(value.trim_matches(['"', '\'']))
+        let quoted =
+            after.strip_prefix('"').and_then(|inside| inside.find('"')).map_or(0, |end| end + 2);
+        let len = after[quoted..]
+            .find([',', '\n', '}', ']', '{', '/'])
+            .map_or(after.len(), |end| quoted + end);
+        let (value, is_inner) = (after[..len].trim(), text.len() - rest.len() > inner);
+        let (bare, is_keyword) =
+            (value.trim_matches(['"', '\'']), or_schema && is_schema_keyword(key));
+        if is_placeholder(bare)
+            || is_blank_to_fill(bare, |_| or_schema)
             || is_choice_of_values(value)
             || value == "\"...\""
         {
-            seen = true;
-        } else if !matches!(value, "" | "null") && !is_keyword && !is_tag(view, key) {
+            // `"<div>"` alone may be a value.
+            (count, is_sure) = (count + 1, is_sure || !bare.starts_with('<') || bare.contains(' '));
+        } else if !(matches!(value, "" | "null")
+            || is_keyword && (is_inner || !view.declares(key))
+            || is_tag(view, key))
+        {
             return false;
         }
         rest = &after[len..];
     }
-    seen || text == "[\"string\"]"
+    count > usize::from(!is_sure) || text == "[\"string\"]"
 }
 
 /// A quick way out for the usual answer, whose first member is `"key": "text",`.

@@ -1,69 +1,101 @@
-//! Decides whether square brackets are an attempt.
+//! Decides whether the square brackets at one place start an attempt or noise.
 
 use super::attempt::Attempt;
-use super::candidate::{Examiner, Finding};
-use super::context::{self, Lead};
-use super::{brackets, extent};
+use super::attempts::{Examiner, Finding, Noise};
+use super::brackets::{self, Opens};
+use super::lead::{self, Lead};
 use crate::read::survey::Member;
 use crate::report::{Cause, ErrorKind};
 use crate::shape::Kind;
-use crate::syntax::{Stop, lookahead};
+use crate::syntax::{Stop, Within, lookahead};
 
-impl Examiner<'_, '_, '_> {
-    /// Brackets where a list is wanted. `None` is prose, which may hold an attempt.
-    pub fn wanted_list(&mut self, text: &str, start: usize) -> Option<Finding> {
-        let (reading, rest) = (self.read_at(text, start), &text[start..]);
-        let (lead, end) = (context::lead(text, start), reading.span.end);
+impl Examiner<'_> {
+    pub fn takes_list(&self) -> bool {
+        let view = self.request.view;
+        view.takes(Within::List) || view.only_list_field().is_some()
+    }
+
+    pub fn list(&mut self, text: &str, start: usize) -> Finding {
+        let (view, rest) = (self.request.view, &text[start..]);
+        let opens = brackets::opens(text, start, self.wrappers > 0);
+        let may_wrap = || {
+            let first = lookahead::key(lookahead::inside(lookahead::inside(rest)));
+            first.is_some_and(|(key, _)| view.declares(key))
+        };
+        if view.takes(Within::List) {
+            return self.wanted_list(text, start, opens);
+        } else if view.only_list_field().is_none() || may_wrap() {
+            return self.unwanted_list(text, start);
+        }
+        // Beside the object itself, a list in a sentence is more likely its source.
+        match self.wanted_list(text, start, opens) {
+            Finding::Attempt(attempt) => {
+                let is_sure = attempt.step.is_ok() && lead::of(text, start) == Lead::Line;
+                Finding::Attempt(Attempt { weak: attempt.weak || !is_sure, ..attempt })
+            }
+            other => other,
+        }
+    }
+
+    fn wanted_list(&mut self, text: &str, start: usize, opens: Opens) -> Finding {
+        if opens == Opens::Prose {
+            return Finding::Prose;
+        }
+        let (reading, first) = (self.read_at(text, start), lookahead::inside(&text[start..]));
+        let (lead, end) = (lead::of(text, start), reading.span.end);
         let fault = reading.notes.fault().map(|(cause, _)| cause);
         let is_unfinished = fault
             .is_some_and(|cause| matches!(cause.kind(), ErrorKind::Truncated | ErrorKind::Limit));
         let stands_apart = self.wrappers > 0 || matches!(lead, Lead::Line | Lead::Colon);
         let fits_as_is = reading.step.is_ok() && reading.notes.repair_count() == 0;
         let ends_line =
-            self.wrappers > 0 || matches!(context::rest_of_line(text, end), "" | "." | "。");
-        let (is_json, first) = (brackets::holds_json(rest), brackets::inside(rest));
-        let is_citation = self.wrappers == 0 && brackets::starts_with_citation(rest);
-        let counts = if is_json {
-            stands_apart || fits_as_is || is_unfinished || lookahead::opener(first).is_some()
-        } else if fault.is_some() {
-            let is_prose = first.starts_with(char::is_alphabetic) && !brackets::holds_literal(rest);
-            stands_apart && (is_unfinished || fault == Some(Cause::Omission) || !is_prose)
-                || is_unfinished && !is_prose
-        } else if is_citation {
-            let is_offered =
-                lead == Lead::Copula || lead == Lead::Colon && self.has_typed_elements();
-            ends_line && (lead == Lead::Line || fits_as_is && is_offered)
-        } else {
-            fits_as_is || stands_apart && ends_line
+            self.wrappers > 0 || matches!(lead::rest_of_line(text, end), "" | "." | "。");
+        let counts = match (opens, fault) {
+            (Opens::Json, _) => {
+                stands_apart || fits_as_is || is_unfinished || lookahead::opener(first).is_some()
+            }
+            (Opens::Words, Some(cause)) => {
+                stands_apart
+                    && (is_unfinished || matches!(cause, Cause::Omission | Cause::UnclearComma))
+            }
+            (_, Some(_)) => stands_apart || is_unfinished,
+            (Opens::Citation, None) => {
+                let is_offered =
+                    lead == Lead::Copula || lead == Lead::Colon && self.has_typed_elements();
+                ends_line && (lead == Lead::Line || fits_as_is && is_offered)
+            }
+            (_, None) => fits_as_is || stands_apart && ends_line,
         };
         if !counts {
-            return (is_json || fault.is_none()).then_some(Finding::Noise(end, None));
+            return if fault.is_none() {
+                Finding::Noise(end, Noise::Other)
+            } else {
+                Finding::Prose
+            };
         }
         let is_in_item = self.wrappers == 0
             && lookahead::opener(first).is_none()
-            && context::is_in_bulleted_item(text, start, end);
+            && lead::is_in_bulleted_item(text, start, end);
         let mut finding = self.judge(text, reading);
         if let Finding::Attempt(attempt) = &mut finding {
-            attempt.mentioned = is_in_item;
+            attempt.objection = is_in_item.then_some(Cause::OnlyMentioned);
             attempt.weak |= is_in_item
-                || is_citation
-                || !is_json && attempt.step == Err(Stop::Invalid) && lead != Lead::Line;
+                || opens == Opens::Citation
+                || opens != Opens::Json && attempt.step == Err(Stop::Invalid) && lead != Lead::Line;
         }
-        Some(finding)
+        finding
     }
 
     fn has_typed_elements(&self) -> bool {
-        self.request
-            .view
-            .list_element()
-            .is_some_and(|element| !matches!(element.bare().shape.kind, Kind::Any))
+        let element = self.request.view.list_element();
+        element.is_some_and(|element| !matches!(element.bare().shape.kind, Kind::Any))
     }
 
     /// A list where none is wanted. It may wrap one attempt, or hold several.
-    pub fn unwanted_list(&mut self, text: &str, start: usize) -> Option<Finding> {
-        let (keyed, is_json) = (self.keyed(), brackets::holds_json(&text[start..]));
-        if !is_json && !brackets::holds_literal(&text[start..]) {
-            return None;
+    fn unwanted_list(&mut self, text: &str, start: usize) -> Finding {
+        let (keyed, opens) = (self.keyed(), brackets::by_content(&text[start..]));
+        if !matches!(opens, Opens::Json | Opens::Literals) {
+            return Finding::Prose;
         }
         let mut cursor = self.request.reader(text, start).cursor;
         cursor.keys = Some(&keyed);
@@ -76,21 +108,21 @@ impl Examiner<'_, '_, '_> {
             }
             Ok(())
         });
-        let span = start..cursor.pos;
-        self.work += span.len();
-        Some(match count {
+        let (span, is_json) = (start..cursor.pos, opens == Opens::Json);
+        self.work += span.len() + cursor.work;
+        match count {
             // `[0, 1)` is prose.
-            _ if step.is_err() && !is_json && !text[span.clone()].contains('{') => return None,
+            _ if step.is_err() && !is_json && !text[span.clone()].contains('{') => Finding::Prose,
             _ if step.is_err() => self.broken(text, Attempt::new(span, step, cursor.notes)),
             1 if is_json => {
                 self.open(text, &Member { key: "".into(), at: last.start, value: last }, span)
             }
             _ if keyed.takes_any_keys() && is_json
-                || extent::mentions_declared_key(&text[span.clone()], keyed) =>
+                || brackets::mentions_declared_key(&text[span.clone()], keyed) =>
             {
                 Finding::Attempt(Attempt::failed(Cause::SeveralAnswers, span))
             }
-            _ => Finding::Noise(span.end, None),
-        })
+            _ => Finding::Noise(span.end, Noise::Other),
+        }
     }
 }

@@ -1,33 +1,35 @@
-//! Finds the answer in a reply: among prose, reasoning and fences, or as plain text.
+//! Finds the answer in a reply, and accounts for all that stands around it.
 
 mod attempt;
+mod attempts;
 pub mod brackets;
-mod candidate;
-mod closers;
-pub mod context;
+mod choose;
 mod echo;
-pub mod extent;
+pub mod lead;
 mod lists;
-mod parts;
-pub mod plain;
-pub mod reasoning;
-mod salvage;
+mod members;
+mod nesting;
+mod no_json;
+pub mod pieces;
+mod reasoning;
+mod residue;
 mod search;
+mod shortcut;
 mod strict;
-mod unclosed;
-mod wrapper;
 
 use std::ops::Range;
 
 use crate::options::{Mode, Options};
 use crate::read::Reader;
 use crate::report::{Cause, Error, Path};
-use crate::shape::{Kind, View};
-use crate::syntax::{Cursor, Notes, Step, Stop, scan};
-use attempt::Reading;
+use crate::shape::View;
+use crate::syntax::{Cursor, Notes, Step};
+use attempt::{Attempt, Reading};
+use attempts::Examiner;
+use search::Search;
 
-/// Reads the target at the cursor, and keeps its value in place of any earlier one.
-pub type ReadTarget<'r> = dyn for<'a> FnMut(&mut Reader<'a>, View<'a>) -> Step + 'r;
+/// Reads the target at the cursor, given its view.
+pub type ReadTarget<'r, T> = dyn for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T> + 'r;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -37,79 +39,80 @@ pub struct Request<'a> {
     pub keep_repairs: bool,
 }
 
-/// Where the answer is, and what was done to read it. Its value is the last that was kept.
+/// Where the answer is, and what was done to read it.
 pub struct Found {
     pub span: Range<usize>,
     pub notes: Notes,
+    /// The tool whose call it was taken out of.
+    pub tool: Option<String>,
 }
 
-/// Most replies hold one value, on lines of its own, and no other bracket or tag. For those this
-/// is all that runs. Any doubt goes to the full search, along with what was read.
+/// The answer, as `keep` makes it of the value and its report.
 #[inline(always)]
-pub fn answer<T>(
+pub fn answer<T, K>(
     request: &Request<'_>,
-    read: &mut ReadTarget<'_>,
-    keep: impl FnOnce(Found) -> T,
-) -> Result<T, Error> {
-    let Some(start) = request.obvious_start() else { return search(request, read, None).map(keep) };
-    let mut reader = request.reader(request.reply, start);
-    let step = read(&mut reader, request.view);
-    if step.is_ok() && request.is_obviously_alone(&mut reader, start) {
-        return Ok(keep(Found { span: start..reader.pos, notes: reader.cursor.notes }));
-    }
-    go_on(request, read, reader, start, step).map(keep)
-}
-
-/// An invalid answer that is plainly the only one needs no search either.
-#[inline(never)]
-fn go_on<'a>(
-    request: &Request<'a>,
-    read: &mut ReadTarget<'_>,
-    mut reader: Reader<'a>,
-    start: usize,
-    step: Step,
-) -> Result<Found, Error> {
-    let reply = request.reply;
-    if step == Err(Stop::Invalid)
-        && matches!(request.view.shape.kind, Kind::Object(_))
-        && request.is_obviously_alone(&mut reader, start)
-        && !echo::holds_only_placeholders(&reply[start..reader.pos], request.view, true)
-    {
-        return Err(reader.cursor.notes.into_error(reply).in_locale(request.view.locale()));
-    }
-    search(request, read, Some(Reading::of(reader, start, step)))
-}
-
-#[inline(never)]
-fn search(
-    request: &Request<'_>,
-    read: &mut ReadTarget<'_>,
-    first: Option<Reading>,
-) -> Result<Found, Error> {
-    let Request { reply, options, view, .. } = *request;
-    let found = if reply.len() > options.max_bytes {
-        Err(too_long(options))
-    } else {
-        let attempt = match options.mode {
-            Mode::Strict => strict::answer(request, read),
-            _ => search::answer(request, read, first),
+    read: impl for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T>,
+    keep: impl FnOnce(T, Found) -> K,
+) -> Result<K, Error> {
+    let mut first = None;
+    if let Some(start) = shortcut::start(request) {
+        let mut reader = request.reader(request.reply, start);
+        first = match read(&mut reader, request.view) {
+            Ok(value) if shortcut::is_alone(request, start, reader.pos) => {
+                let found =
+                    Found { span: start..reader.pos, notes: reader.cursor.notes, tool: None };
+                return Ok(keep(value, found));
+            }
+            step => Some(Reading::with_value(reader, start, step)),
         };
-        attempt.into_found(reply).map_err(|error| error.with_limit(options.max_depth))
-    };
-    found.map_err(|error| error.in_locale(view.locale()))
-}
-
-fn too_long(options: &Options) -> Error {
-    Error::unreadable(Cause::TooLong, Path::default(), "", 0).with_limit(options.max_bytes)
-}
-
-/// The pieces of a reply that are not reasoning.
-pub fn without_reasoning<'t>(reply: &'t str, options: &Options) -> Result<Vec<&'t str>, Error> {
-    if reply.len() > options.max_bytes {
-        return Err(too_long(options));
     }
-    reasoning::visible(reply, options)
-        .map_err(|at| Error::unreadable(Cause::CutOffInReasoning, Path::default(), reply, at))
+    search(request, &read, first).map(|(value, found)| keep(value, found))
+}
+
+/// The search is compiled once, so it can't hold a `T`. The likeliest value is read here, and any
+/// other that the search settles on is read again.
+#[inline(never)]
+fn search<T>(
+    request: &Request<'_>,
+    read: &ReadTarget<'_, T>,
+    first: Option<(Reading, Option<T>)>,
+) -> Result<(T, Found), Error> {
+    let read_at = |text: &str, start| {
+        let mut reader = request.reader(text, start);
+        let step = read(&mut reader, request.view);
+        Reading::with_value(reader, start, step)
+    };
+    let check: &ReadTarget<'_, ()> = &|reader, view| read(reader, view).map(drop);
+    let mut search = request.search(check)?;
+    let first =
+        first.or_else(|| search.likeliest_start().map(|start| read_at(request.reply, start)));
+    let (reading, value) = first.unzip();
+    let first_start = reading.as_ref().map(|reading| reading.span.start);
+    let attempt = request.settle(search, reading)?;
+    let value = match value.flatten() {
+        Some(value) if attempt.text.is_none() && Some(attempt.start) == first_start => Some(value),
+        _ => read_at(attempt.text.as_deref().unwrap_or(request.reply), attempt.start).1,
+    };
+    // Only a validator that changes its mind can fail here.
+    let value = value.ok_or_else(|| refusal(Cause::NoAnswer, request.reply, attempt.span.start))?;
+    Ok((value, Found { span: attempt.span, notes: attempt.notes, tool: attempt.tool }))
+}
+
+fn refusal(cause: Cause, reply: &str, at: usize) -> Error {
+    Error::unreadable(cause, Path::default(), reply, at)
+}
+
+fn refuse_if_too_long(reply: &str, options: &Options) -> Result<(), Error> {
+    if reply.len() > options.max_bytes {
+        return Err(refusal(Cause::TooLong, "", 0).with_limit(options.max_bytes));
+    }
+    Ok(())
+}
+
+/// The parts of a reply that are not reasoning.
+pub fn without_reasoning<'t>(reply: &'t str, options: &Options) -> Result<Vec<&'t str>, Error> {
+    refuse_if_too_long(reply, options)?;
+    pieces::visible(reply, options).map_err(|at| refusal(Cause::CutOffInReasoning, reply, at))
 }
 
 impl<'a> Request<'a> {
@@ -121,62 +124,23 @@ impl<'a> Request<'a> {
         Reader::new(Cursor::new(text, start, self.options, self.keep_repairs), self.view.defs)
     }
 
-    #[inline(always)]
-    fn obvious_start(&self) -> Option<usize> {
-        let (bytes, options) = (self.reply.as_bytes(), self.options);
-        let start = if bytes.first() == Some(&b'{') { 0 } else { next_sign(bytes, 0) };
-        let fits = matches!(
-            (bytes.get(start), &self.view.shape.kind),
-            (Some(b'{'), Kind::Object(_) | Kind::Union(_) | Kind::Map { .. } | Kind::Any)
-                | (Some(b'['), Kind::List(_) | Kind::Any)
-        );
-        let is_usual = options.mode != Mode::Strict && options.reasoning_marks.is_empty();
-        (fits
-            && is_usual
-            && bytes.len() <= options.max_bytes
-            && (start == 0 || bytes[start - 1] == b'\n'))
-            .then_some(start)
+    fn salvages(&self) -> bool {
+        self.options.mode == Mode::Salvage
     }
 
-    #[inline(always)]
-    fn is_obviously_alone(&self, reader: &mut Reader<'a>, start: usize) -> bool {
-        let (bytes, end) = (self.reply.as_bytes(), reader.pos);
-        let ends_alone = end == bytes.len()
-            || matches!(bytes[end], b'\n' | b'\r')
-                && !matches!(
-                    bytes.get(scan::whitespace_end(bytes, end)),
-                    Some(b',' | b'"' | b'\'' | b'a'..=b'z')
-                )
-                && next_sign(bytes, end) == bytes.len();
-        let is_plain = bytes[start] == b'{'
-            && end - start > 8
-            && !reader.saw_no_declared_key
-            && !reader.saw_envelope_key;
-        ends_alone
-            && !echo::may_be(bytes, start)
-            && (is_plain || self.is_surely_attempt(reader, start))
+    fn search<'s>(&'s self, check: &'s ReadTarget<'s, ()>) -> Result<Search<'s>, Error> {
+        refuse_if_too_long(self.reply, self.options)
+            .map_err(|error| error.in_locale(self.view.locale()))?;
+        Ok(Search::new(Examiner::new(self, check)))
     }
 
-    #[inline(never)]
-    fn is_surely_attempt(&self, reader: &mut Reader<'a>, start: usize) -> bool {
-        if reader.byte(start) == b'[' {
-            return reader.pos - start > 10
-                && (reader.notes.repair_count() == 0
-                    || brackets::holds_json(&self.reply[start..]));
+    /// The valid attempt that is the answer. `first` is a reading that has been made already.
+    fn settle(&self, search: Search<'_>, first: Option<Reading>) -> Result<Attempt, Error> {
+        let attempt = search.answer(first);
+        if attempt.step.is_ok() {
+            return Ok(attempt);
         }
-        !reader.saw_envelope_key && reader.has_key(start, |key| self.view.declares(key))
+        let error = attempt.notes.into_error(self.reply).incomplete_if(attempt.is_incomplete);
+        Err(error.with_limit(self.options.max_depth).in_locale(self.view.locale()))
     }
-}
-
-/// The next bracket or tag, or what may be a full-width bracket.
-#[inline(always)]
-fn next_sign(bytes: &[u8], from: usize) -> usize {
-    scan::find(bytes, from, |block| {
-        // Setting this bit makes a square bracket a brace.
-        let braces = block | wide::u8x16::splat(0x20);
-        scan::equal(braces, b'{')
-            | scan::equal(braces, b'}')
-            | scan::equal(block, b'<')
-            | scan::equal(block, 0xef)
-    })
 }

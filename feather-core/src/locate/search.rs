@@ -1,236 +1,244 @@
-//! Goes through a whole reply, and settles on one attempt or none.
+//! Walks a whole reply. Each piece goes to the residue, unless it starts a value.
 
-use std::collections::HashSet;
-
-use serde_json::Value;
+use std::ops::Range;
 
 use super::attempt::{Attempt, Reading};
-use super::candidate::{Examiner, Finding};
-use super::reasoning::{self, Landmark};
-use super::unclosed::Unclosed;
-use super::{ReadTarget, Request, brackets, closers, context, plain, wrapper};
+use super::attempts::{Examiner, Finding, Noise};
+use super::choose::Choice;
+use super::pieces::{self, Lexer, Piece};
+use super::residue::{Objection, Residue};
+use super::{Request, brackets, lead, no_json, strict};
 use crate::options::Mode;
-use crate::report::{Cause, ErrorKind, RepairKind};
-use crate::shape::sample;
-use crate::syntax::{Cursor, Within, lookahead};
+use crate::report::{Cause, RepairKind};
+use crate::shape::ROOT_KEY;
+use crate::syntax::lookahead::{self, Punct};
+use crate::syntax::{Cursor, Within};
 
-pub struct Search<'a, 'e, 'r> {
-    pub examiner: Examiner<'a, 'e, 'r>,
-    best: Option<Best>,
-    /// Where an attempt that differs from the best one starts.
-    rival: Option<usize>,
+pub struct Search<'s> {
+    examiner: Examiner<'s>,
+    lexer: Lexer,
+    residue: Residue<'s>,
+    choice: Choice,
     /// What the noise so far says about why there is no answer.
     hint: Option<Cause>,
-    /// The value of the prompt's example, once it is needed.
-    example: Option<Option<Value>>,
-    pub unclosed: Unclosed,
+    /// Where the reply's own text starts, until that has been looked at.
+    opening: Option<usize>,
+    /// Where the reasoning starts that the reply ends in.
+    open_reasoning: Option<usize>,
 }
 
-pub struct Best {
-    pub attempt: Attempt,
-    /// The examiner's count of readings when this one was made.
-    reading: usize,
-    /// Its value by shape, once that is needed.
-    pub value: Option<Option<Value>>,
-    /// In `Salvage`, the elements of a list in pieces, if it is one.
-    pub pieces: HashSet<Value>,
-}
-
-impl Best {
-    fn new(attempt: Attempt, reading: usize) -> Self {
-        Self { attempt, reading, value: None, pieces: HashSet::new() }
-    }
-}
-
-pub fn answer(request: &Request<'_>, read: &mut ReadTarget<'_>, first: Option<Reading>) -> Attempt {
-    let mut examiner = Examiner::new(request, read, first);
-    if let Some(attempt) = plain::lone_scalar(&mut examiner) {
-        return attempt;
-    }
-    let unclosed = Unclosed::default();
-    let mut search =
-        Search { examiner, best: None, rival: None, hint: None, example: None, unclosed };
-    match search.scan() {
-        Ok(()) => search.conclude(),
-        Err((cause, at)) => Attempt::failed(cause, at..at),
-    }
-}
-
-impl Search<'_, '_, '_> {
-    pub fn salvages(&self) -> bool {
-        self.examiner.request.options.mode == Mode::Salvage
+impl<'s> Search<'s> {
+    pub fn new(examiner: Examiner<'s>) -> Self {
+        let (lexer, residue) = (Lexer::default(), Residue::new(examiner.request.reply, 0));
+        Self {
+            examiner,
+            lexer,
+            residue,
+            choice: Choice::default(),
+            hint: None,
+            opening: Some(0),
+            open_reasoning: None,
+        }
     }
 
-    fn scan(&mut self) -> Result<(), (Cause, usize)> {
+    /// Walks up to the first value that may well be the answer.
+    pub fn likeliest_start(&mut self) -> Option<usize> {
+        let request = self.examiner.request;
+        if request.options.mode == Mode::Strict {
+            return strict::json(request).ok().map(|json| json.start);
+        } else if request.view.is_free_text() || no_json::is_scalar(request, request.reply) {
+            return None;
+        }
+        self.walk(|within, rest| request.view.takes(within) && brackets::is_likely_value(rest))
+    }
+
+    /// `first` is a reading that has been made already.
+    pub fn answer(mut self, first: Option<Reading>) -> Attempt {
+        let request = self.examiner.request;
+        self.examiner.ready = first;
+        if request.options.mode == Mode::Strict {
+            return strict::answer(&mut self.examiner);
+        } else if let Some(attempt) = no_json::scalar(&mut self.examiner, request.reply) {
+            return attempt;
+        }
+        self.walk(|_, _| false);
+        match self.open_reasoning {
+            _ if self.is_out_of_work() => {
+                Attempt::failed(Cause::TooTangled, self.lexer.pos()..self.lexer.pos())
+            }
+            Some(start) if self.choice.is_empty() || !request.salvages() => {
+                Attempt::failed(Cause::CutOffInReasoning, start..start)
+            }
+            _ => self.conclude(),
+        }
+    }
+
+    fn is_out_of_work(&self) -> bool {
+        self.examiner.work > Cursor::work_limit(self.examiner.request.reply)
+    }
+
+    /// Goes on to the end, or to an opener that `pauses` picks by its kind and the text from it on.
+    fn walk(&mut self, pauses: impl Fn(Within, &str) -> bool) -> Option<usize> {
         let Request { reply, options, .. } = *self.examiner.request;
-        let mut at = 0;
-        while self.examiner.work <= Cursor::work_limit(reply) {
-            at = match reasoning::next_landmark(reply, at, options) {
-                Landmark::Opener(start) => {
-                    self.unclosed.pass_prose(reply.get(at..start).unwrap_or_default());
-                    self.consider(start).max(start + 1)
+        while !self.is_out_of_work() {
+            if let Some(start) = self.opening.take() {
+                let start = reply.len() - pieces::past_framing(&reply[start..]).len();
+                if let Some(attempt) = self.examiner.without_opener(start) {
+                    self.take_attempt(attempt);
                 }
-                Landmark::ReasoningStarts(start, marks) => {
-                    self.unclosed = Unclosed::default();
-                    match reasoning::block_end(reply, start, marks) {
-                        Some(end) => end,
-                        None => return self.end_in_reasoning(start),
-                    }
+            }
+            let (piece, span) = self.lexer.next(reply, options)?;
+            match piece {
+                Piece::Opener(within) if pauses(within, &reply[span.start..]) => {
+                    self.lexer.skip_to(span.start);
+                    return Some(span.start);
                 }
-                Landmark::LoneClose(end) => {
-                    (self.best, self.rival, self.hint) = (None, None, None);
-                    self.unclosed = Unclosed::default();
-                    end
+                Piece::Opener(_) => self.consider(piece, span),
+                Piece::ReasoningEnd => {
+                    (self.residue, self.choice) =
+                        (Residue::new(reply, span.end), Choice::default());
+                    (self.hint, self.opening) = (None, Some(span.end));
                 }
-                Landmark::End => return Ok(()),
-            };
+                Piece::OpenReasoning => self.open_reasoning = Some(span.start),
+                Piece::Reasoning if lookahead::skip_spaces(&reply[..span.start]).is_empty() => {
+                    self.opening = Some(span.end);
+                    self.residue.pass(piece, span);
+                }
+                _ => self.residue.pass(piece, span),
+            }
         }
-        Err((Cause::TooTangled, at))
+        None
     }
 
-    fn end_in_reasoning(&mut self, start: usize) -> Result<(), (Cause, usize)> {
-        let salvages = self.salvages();
-        let best =
-            self.best.as_mut().filter(|_| salvages).ok_or((Cause::CutOffInReasoning, start))?;
-        best.attempt.note(RepairKind::CutOff, start);
-        Ok(())
+    fn consider(&mut self, opener: Piece<'s>, span: Range<usize>) {
+        let (Request { reply, view, .. }, start) = (*self.examiner.request, span.start);
+        // To a `String`, only the object that a provider's schema puts around it is not text.
+        let is_text = view.is_free_text()
+            && !(lookahead::opens_line(reply, start)
+                && lookahead::key(lookahead::inside(&reply[start..]))
+                    .is_some_and(|(key, _)| key == ROOT_KEY));
+        let quote = brackets::encoding_quote(reply, start)
+            .filter(|at| !view.takes_free_text() && self.residue.reaches(*at));
+        let finding = match quote.and_then(|at| self.examiner.encoded(reply, at)) {
+            _ if is_text || brackets::is_markup(reply, start) => Finding::Prose,
+            Some(finding) => finding,
+            None => self.examiner.examine(reply, start),
+        };
+        match finding {
+            Finding::Prose => self.residue.pass(opener, span),
+            Finding::Noise(end, noise) => self.take_noise(start..end.max(span.end), noise),
+            Finding::Attempt(attempt) if self.residue.is_example(attempt.span.start) => {
+                self.take_noise(
+                    start..attempt.span.end.max(span.end),
+                    Noise::Hint(Cause::OnlyExample),
+                );
+            }
+            Finding::Attempt(attempt) => self.take_attempt(attempt),
+        }
     }
 
-    /// Looks at the brackets at `start`, and says where to go on.
-    fn consider(&mut self, start: usize) -> usize {
+    fn take_noise(&mut self, span: Range<usize>, noise: Noise) {
+        if let Noise::Hint(cause) = noise {
+            self.hint = Some(cause);
+        }
+        self.lexer.skip_to(span.end);
+        self.residue.pass_noise(span, noise, self.examiner.request.view);
+    }
+
+    fn take_attempt(&mut self, mut attempt: Attempt) {
         let Request { reply, view, .. } = *self.examiner.request;
-        let is_text = view.is_free_text();
-        if is_text && !wrapper::is_providers(reply, start) || brackets::is_markup(reply, start) {
-            return start;
-        }
-        let quoted = reply[..start].ends_with('"')
-            && reply[start..].bytes().take(16).find(|byte| !b"{[ ".contains(byte)) == Some(b'\\');
-        let encoded =
-            (quoted && !view.takes_free_text()).then(|| self.examiner.encoded(reply, start - 1));
-        let mut attempt =
-            match encoded.flatten().unwrap_or_else(|| self.examiner.examine(reply, start)) {
-                Finding::Attempt(attempt) => attempt,
-                Finding::Noise(end, hint) => {
-                    self.hint = hint.or(self.hint);
-                    self.unclosed.count_brackets(&reply[start..end.max(start)]);
-                    return end;
-                }
-            };
         let span = attempt.span.clone();
-        let end = closers::surplus_end(reply, span.end);
-        if attempt.notes.fault().is_none() {
-            attempt = self.refuse_if_part(attempt, end);
+        let mut end = span.end.max(self.lexer.pos());
+        if !self.residue.is_in_brackets() {
+            end = self.pass_surplus_closers(&mut attempt, end);
         }
-        self.unclosed.count_brackets(&reply[span.end..end]);
-        attempt.mentioned |= context::is_mentioned(reply, span.start, span.end);
-        self.weigh(attempt);
+        attempt.is_final =
+            self.residue.has_evidence() && lead::marks_final(self.residue.lead_in(span.start));
+        let objection = self.residue.pass_attempt(&attempt, end, view);
+        let mention = lead::is_mentioned(reply, &span).then_some(Cause::OnlyMentioned);
+        attempt.objection = objection.or(attempt.objection).or(mention);
+        self.choice.add(attempt, end, &mut self.examiner);
+        self.lexer.skip_to(end);
+    }
+
+    /// Gives the end of the closers straight after an attempt, unless they may be its own. They
+    /// may if it lacked one, or skipped a key that could belong to an object that closed early.
+    fn pass_surplus_closers(&mut self, attempt: &mut Attempt, own_end: usize) -> usize {
+        let (request, mut end) =
+            (Request { keep_repairs: true, ..*self.examiner.request }, own_end);
+        while let next = lookahead::skip_spaces(&request.reply[end..])
+            && let Some((Punct::Close(_), len)) = lookahead::punct(next)
+        {
+            end = request.reply.len() - next.len() + len;
+        }
+        if end == own_end || attempt.notes.fault().is_some() {
+            return end;
+        }
+        let mut reader = request.reader(attempt.source(request.reply), 0);
+        drop(reader.value(request.view));
+        self.examiner.work += reader.work + reader.pos;
+        let read = &reader.text[..reader.pos];
+        let is_doubtful = |(kind, at): &(RepairKind, usize)| match kind {
+            // In `{"a": [1}]` two closers are only swapped.
+            RepairKind::MissingCloser | RepairKind::MismatchedCloser => {
+                read.get(*at..).is_some_and(|rest| {
+                    rest.contains(|c: char| !c.is_whitespace() && !"]}］｝,".contains(c))
+                })
+            }
+            _ => *kind == RepairKind::UnknownKey,
+        };
+        if reader.notes.all_repairs().is_none_or(|repairs| repairs.iter().any(is_doubtful)) {
+            return own_end;
+        }
+        attempt.note(
+            RepairKind::SurplusCloser,
+            end - request.reply[..end].chars().next_back().map_or(0, char::len_utf8),
+        );
         end
     }
 
-    fn weigh(&mut self, attempt: Attempt) {
-        let mut new = Best::new(attempt, self.examiner.readings);
-        let Some(mut old) = self.best.take() else { return self.best = Some(new) };
-        let is_limit = matches!(new.attempt.notes.fault(), Some((cause, _)) if cause.kind() == ErrorKind::Limit);
-        self.best = Some(if self.are_equal(&mut old, &mut new) {
-            old.attempt.mentioned &= new.attempt.mentioned;
-            old.attempt.weak &= new.attempt.weak;
-            old
-        } else {
-            match (self.gives_way(&mut old), self.gives_way(&mut new)) {
-                (false, true) => old,
-                (true, false) => new,
-                _ if is_limit => new,
-                _ if self.salvages() => self.salvage(old, new),
-                _ => {
-                    self.rival.get_or_insert(new.attempt.span.start);
-                    old
-                }
-            }
-        });
-    }
-
-    fn are_equal(&mut self, old: &mut Best, new: &mut Best) -> bool {
-        let Request { reply, view, .. } = *self.examiner.request;
-        // One object given twice may be one row or two.
-        let is_row = |best: &Best| {
-            best.attempt.text.is_none()
-                && lookahead::opener(&reply[best.attempt.start..]) == Some(Within::Object)
-        };
-        if view.list_element().is_some()
-            && is_row(old)
-            && is_row(new)
-            && self.value(new).as_ref().is_some_and(|rows| rows.get(1).is_none())
-        {
-            return false;
-        }
-        !old.attempt.span.is_empty()
-            && reply[old.attempt.span.clone()] == reply[new.attempt.span.clone()]
-            || self.rival.is_none()
-                && self.value(old).is_some()
-                && self.value(new).is_some()
-                && old.value == new.value
-    }
-
-    /// A weak attempt, or an echo of the prompt's example.
-    fn gives_way(&mut self, best: &mut Best) -> bool {
-        let request = self.examiner.request;
-        best.attempt.weak
-            || self.rival.is_none() && self.value(best).is_some() && {
-                let example = self.example.get_or_insert_with(|| {
-                    let json = sample::of(request.view)
-                        .filter(sample::Sample::is_recognisable)?
-                        .to_string();
-                    request.reader(&json, 0).value(request.view).ok()
-                });
-                best.value.as_ref() == Some(example)
-            }
-    }
-
-    /// The target's type may lack `PartialEq`, so attempts are compared by shape.
-    pub fn value<'b>(&mut self, best: &'b mut Best) -> &'b mut Option<Value> {
-        let (request, attempt) = (self.examiner.request, &best.attempt);
-        best.value.get_or_insert_with(|| {
-            attempt.step.ok()?;
-            let mut reader =
-                request.reader(attempt.text.as_deref().unwrap_or(request.reply), attempt.start);
-            let value = reader.value(request.view).ok();
-            self.examiner.work += reader.work;
-            value
-        })
-    }
-
     fn conclude(mut self) -> Attempt {
-        let Request { reply, view, .. } = *self.examiner.request;
-        let Some(mut best) = self.best.take() else {
-            return plain::answer(&mut self.examiner, self.hint);
-        };
+        let Request { view, .. } = *self.examiner.request;
         // A scalar in a wrapper may be no more than the input to one that is stated in words.
-        if !view.takes(Within::Object)
-            && !view.takes(Within::List)
-            && !view.takes_free_text()
-            && !self.salvages()
+        let takes_json =
+            view.takes(Within::Object) || view.takes(Within::List) || view.takes_free_text();
+        if !(takes_json || self.choice.is_empty() || self.examiner.request.salvages()) {
+            let stated = no_json::answer(&mut self.examiner, None);
+            if stated.step.is_ok() {
+                let end = stated.span.end;
+                self.choice.add(stated, end, &mut self.examiner);
+            }
+        }
+        let (attempt, objection) =
+            match std::mem::take(&mut self.choice).conclude(&mut self.examiner) {
+                Some((attempt, _)) if attempt.notes.fault().is_some() => return attempt,
+                Some((attempt, end)) => {
+                    let objection = self.residue.objection_to(&attempt, end, &mut self.examiner);
+                    (attempt, objection)
+                }
+                None => {
+                    let attempt = no_json::answer(&mut self.examiner, self.hint);
+                    let objection = self.residue.objection_to_text(&attempt, view);
+                    (attempt, objection)
+                }
+            };
+        let cut = self.open_reasoning.map(|start| (Cause::TokenLimit, start));
+        self.uphold(attempt, objection.or(cut))
+    }
+
+    /// `Salvage` keeps an answer that is only incomplete, and reports the loss.
+    fn uphold(&self, mut attempt: Attempt, objection: Option<Objection>) -> Attempt {
+        let request = self.examiner.request;
+        let Some((cause, at)) = objection else { return attempt };
+        let lacks_rows = cause == Cause::Leftover
+            && at >= attempt.span.end
+            && request.view.list_element().is_some();
+        if request.salvages()
+            && (lacks_rows || matches!(cause, Cause::Omission | Cause::TokenLimit))
         {
-            let mut stated = Best::new(plain::answer(&mut self.examiner, None), 0);
-            if stated.attempt.step.is_ok() && !self.are_equal(&mut best, &mut stated) {
-                self.rival = Some(stated.attempt.span.start);
-            }
+            attempt.note(RepairKind::CutOff, at);
+            return attempt;
         }
-        let Best { attempt, reading, value, pieces } = best;
-        if let Some(rival) = self.rival {
-            return Attempt::failed(Cause::SeveralAnswers, rival..rival);
-        } else if attempt.mentioned {
-            return Attempt::failed(Cause::OnlyMentioned, attempt.span);
-        }
-        if let (Some(Some(joined)), false) = (value, pieces.is_empty()) {
-            return self.read_joined(attempt, &joined);
-        }
-        if attempt.step.is_ok() && reading != self.examiner.readings {
-            let again =
-                self.examiner.read_at(attempt.text.as_deref().unwrap_or(reply), attempt.start);
-            if again.step.is_err() {
-                return again.into();
-            }
-        }
-        attempt
+        Attempt::failed(cause, at..at)
     }
 }

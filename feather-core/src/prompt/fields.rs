@@ -3,7 +3,7 @@
 use super::names::Names;
 use crate::report::{Phrase, quote};
 use crate::shape::wording::Wording;
-use crate::shape::{Kind, Tagging, Union, Variant, View, usage};
+use crate::shape::{Kind, Layout, Union, Variant, View, usage};
 use crate::syntax::Within;
 
 struct Outline<'n, 'a> {
@@ -125,16 +125,14 @@ impl Outline<'_, '_> {
         let (body, name) =
             (variant.body.as_ref().map(|body| view.slot(body)), quote::literal(&variant.name));
         let data = body.map(|body| type_name(body, self.names, self.wording));
-        let head = match (&union.tagging, data) {
-            (_, data) if variant.untagged => data.unwrap_or_else(|| "null".into()),
-            (Tagging::External, None) => name,
-            (Tagging::External, Some(data)) => format!("{name} ({data})"),
-            (Tagging::Adjacent { tag, content }, Some(data)) => {
-                format!("{} = {name}, {} ({data})", quote::line(tag), quote::line(content))
+        let head = match (union.layout(variant), data) {
+            (Layout::Untagged, data) => data.unwrap_or_else(|| "null".into()),
+            (Layout::Object { tag: Some(tag), data_key: Some(key) }, Some(data)) => {
+                format!("{} = {name}, {} ({data})", quote::line(tag), quote::line(key))
             }
-            (Tagging::Internal { tag } | Tagging::Adjacent { tag, .. }, _) => {
-                format!("{} = {name}", quote::line(tag))
-            }
+            (Layout::Object { tag: Some(tag), .. }, _) => format!("{} = {name}", quote::line(tag)),
+            (_, Some(data)) => format!("{name} ({data})"),
+            (_, None) => name,
         };
         let rules = body.map(|body| self.wording.rules(body, true)).unwrap_or_default();
         self.line(
@@ -144,7 +142,7 @@ impl Outline<'_, '_> {
         );
         match body {
             Some(body)
-                if matches!(union.tagging, Tagging::Internal { .. }) && !variant.untagged =>
+                if matches!(union.layout(variant), Layout::Object { data_key: None, .. }) =>
             {
                 self.content(body.bare(), depth + 1)
             }

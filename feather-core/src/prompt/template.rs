@@ -5,7 +5,7 @@ use super::layout::{self, Item, Node};
 use super::names::Names;
 use crate::report::{Phrase, ValueType, quote};
 use crate::shape::wording::Wording;
-use crate::shape::{Field, Kind, Object, Presence, Tagging, Union, Unknown, Variant, View};
+use crate::shape::{Field, Kind, Layout, Object, Presence, Union, Unknown, Variant, View};
 use crate::syntax::Within;
 
 struct Template<'a> {
@@ -159,18 +159,15 @@ impl Template<'_> {
         // The comment on a field that holds only scalars already says all this.
         let is_explained = !view.takes(Within::Object) && !view.takes(Within::List);
         let mut comment = self.wording.label_and_description(&variant.labels);
-        let node = match (&union.tagging, body) {
-            (_, None) if variant.untagged => Node::leaf("null"),
-            (_, Some(body)) if variant.untagged => {
+        let node = match (union.layout(variant), body) {
+            (Layout::Untagged, None) => Node::leaf("null"),
+            (Layout::Untagged, Some(body)) => {
                 comment = self.wording.join([comment, self.wording.rules(body, false)]);
                 self.node(body)
             }
-            (Tagging::External, None) => name(),
-            (Tagging::External, Some(body)) => {
-                Node::Object(vec![member(&variant.name, self.positional(body))])
-            }
-            (Tagging::Adjacent { content, .. }, Some(body)) => {
-                Node::Object(tag.chain([member(content, self.positional(body))]).collect())
+            (Layout::Name, _) => name(),
+            (Layout::Object { data_key: Some(key), .. }, Some(body)) => {
+                Node::Object(tag.chain([member(key, self.positional(body))]).collect())
             }
             (_, body) => Node::Object(
                 tag.chain(body.into_iter().flat_map(|body| self.spread(body))).collect(),

@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
             Ok(Value::Number(number))
         } else if self.at_opener(Within::Object) {
             self.any_object().map(Value::Object)
-        } else if self.at_opener(Within::List) {
+        } else if self.at_list() {
             self.any_list().map(Value::Array)
         } else {
             self.other_scalar()
@@ -103,6 +103,16 @@ impl<'a> Reader<'a> {
             Token::Text(text) => Scalar::Text(text),
             // With no type to go by, `1/2` may be a number or text. `2,500` reads as if quoted.
             Token::Word(word) if !word.contains(',') && may_be_number(word) => {
+                return self.fail(Cause::UnquotedText, at);
+            }
+            // As in `display: none`.
+            Token::Null("none") => return self.fail(Cause::UnquotedText, at),
+            // It may as well be a telephone number.
+            Token::LooseNumber(text)
+                if text.strip_prefix('+').is_some_and(|digits| {
+                    digits.len() >= 7 && digits.bytes().all(|b| b.is_ascii_digit())
+                }) =>
+            {
                 return self.fail(Cause::UnquotedText, at);
             }
             Token::Word(word) => Scalar::Text(word.into()),

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::shape::{self, Match, Misread, Named, Number};
+use crate::shape::{self, Kind, Match, Misread, Named, Number, Rules, View};
 use crate::syntax::number;
+use crate::vocabulary::{NO, Words, YES};
 
 /// Currencies that are written before the amount, with `,` for thousands and `.` for decimals.
 const POINT_CURRENCIES: [char; 8] = ['$', '£', '¥', '￥', '＄', '₹', '₩', '₱'];
@@ -29,9 +30,13 @@ pub fn decimal(text: &str) -> Result<String, Misread> {
     let is_currency = |c| POINT_CURRENCIES.contains(&c) || OTHER_CURRENCIES.contains(&c);
     let bare = amount.strip_prefix(is_currency).or(amount.strip_suffix(is_currency));
     let uses_point = amount.starts_with(POINT_CURRENCIES) || amount.ends_with(['円', '元']);
-    let convention =
-        Convention { comma_groups: uses_point, point_is_decimal: uses_point || bare.is_none() };
+    let convention = Convention { comma_groups: uses_point, point_is_decimal: bare.is_none() };
     json_number(&[sign, bare.unwrap_or(amount).trim()].concat(), convention)
+}
+
+/// Whether `text` is a number, even if it has two readings.
+pub fn is_number(text: &str) -> bool {
+    decimal(text) != Err(Misread::WrongType)
 }
 
 /// Full-width digits and signs, and every kind of space, in their ASCII forms.
@@ -133,17 +138,37 @@ pub fn integer_from_json(json: &str) -> Result<Number, Misread> {
 }
 
 pub fn boolean(text: &str) -> Option<bool> {
-    let is_among =
-        |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
-    [(["true", "yes", "1"], true), (["false", "no", "0"], false)]
-        .into_iter()
-        .find_map(|(words, value)| is_among(words).then_some(value))
+    let text = text.trim();
+    let is = |words: Words, literals: [&str; 2]| {
+        words.has(text) || literals.iter().any(|literal| literal.eq_ignore_ascii_case(text))
+    };
+    is(YES, ["true", "1"]).then_some(true).or_else(|| is(NO, ["false", "0"]).then_some(false))
 }
 
-pub const WORDS_FOR_NULL: [&str; 3] = ["null", "none", "n/a"];
+/// The `7` of `7/10`, where the rules make 10 the highest score.
+pub fn score<'t>(text: &'t str, rules: &Rules) -> Option<&'t str> {
+    let (score, scale) = text.split_once('/')?;
+    let highest = rules.upper.as_ref().filter(|bound| bound.inclusive)?.limit.number()?;
+    (scale.trim().parse::<u32>().ok().map(f64::from) == Some(highest.to_f64()))
+        .then(|| score.trim())
+}
 
-pub fn is_word_for_null(text: &str) -> bool {
-    WORDS_FOR_NULL.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+/// The choices or numbers in text such as `red, blue`, if that is all that it holds. Free text may
+/// have commas of its own, and so may `1,200`.
+pub fn elements<'t>(text: &'t str, element: View<'_>) -> Option<Vec<&'t str>> {
+    let fits = |text: &str| {
+        element.any_form(&mut |form| match form.shape.kind {
+            Kind::Integer { .. } | Kind::Float(_) => is_number(text) && !text.contains(' '),
+            _ => undecorated(text).any(|text| form.has_choice(text)),
+        })
+    };
+    let has_inner_comma = text.split_whitespace().any(|word| {
+        let word = word.trim_end_matches(',');
+        word.contains(',') && is_number(word)
+    });
+    let items: Vec<_> = text.split([',', '、', '，']).map(str::trim).collect();
+    (!element.takes_free_text() && !has_inner_comma && items.iter().all(|item| fits(item)))
+        .then_some(items)
 }
 
 /// Emphasis and quotes.

@@ -8,7 +8,7 @@ use super::Reader;
 use super::any::insert_new;
 use super::items::Items;
 use super::scalar::owned;
-use crate::shape::{Kind, List, Object, Precision, Tagging, Union, View};
+use crate::shape::{Kind, Layout, List, Object, Precision, Union, View};
 use crate::syntax::{Step, Stop, Within, number::Short};
 
 /// A place is `null` until it is filled, so there is nothing to drop.
@@ -198,19 +198,15 @@ fn settle_variant(union: &Union, chosen: Step<usize>, place: &mut Value) -> Step
 /// A variant as serde writes it.
 fn with_tag(union: &Union, index: usize, data: Value) -> Value {
     let variant = &union.variants[index];
-    let data = variant.body.as_ref().map(|_| data);
     let name = || Value::from(&*variant.name);
-    let tag = union.tag().map(|tag| (tag.to_owned(), name()));
-    match (&union.tagging, data) {
-        (_, data) if variant.untagged => data.unwrap_or_default(),
-        (Tagging::External, None) => name(),
-        (Tagging::External, Some(data)) => Value::from_iter([(&*variant.name, data)]),
-        (Tagging::Internal { .. }, Some(Value::Object(members))) => {
-            tag.into_iter().chain(members).collect()
-        }
-        (Tagging::Adjacent { content, .. }, Some(data)) => {
-            tag.into_iter().chain([(content.to_string(), data)]).collect()
-        }
-        _ => tag.into_iter().collect(),
+    let (tag, data_key) = match union.layout(variant) {
+        Layout::Untagged => return data,
+        Layout::Name => return name(),
+        Layout::Object { tag, data_key } => (tag.map(|tag| (tag.to_owned(), name())), data_key),
+    };
+    match (data_key, data) {
+        (Some(key), data) => tag.into_iter().chain([(key.to_owned(), data)]).collect(),
+        (None, Value::Object(members)) => tag.into_iter().chain(members).collect(),
+        (None, _) => tag.into_iter().collect(),
     }
 }

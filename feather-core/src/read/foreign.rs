@@ -4,9 +4,10 @@ use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 
-use super::{Reader, is_envelope_key};
+use super::Reader;
+use super::wrapper::is_envelope_key;
 use crate::report::{Issue, quote};
-use crate::shape::View;
+use crate::shape::{Kind, View};
 use crate::syntax::Step;
 
 pub type JsonDeserializer<'de> = serde_json::Deserializer<serde_json::de::StrRead<'de>>;
@@ -21,16 +22,18 @@ pub fn through_serde<T>(
 }
 
 /// Reads a whole answer. serde does not tell which keys it knew, so `view` stands in for it.
-pub fn answer_through_serde<T: DeserializeOwned>(
-    reader: &mut Reader<'_>,
-    view: View<'_>,
+pub fn answer_through_serde<'a, T: DeserializeOwned>(
+    reader: &mut Reader<'a>,
+    view: View<'a>,
 ) -> Step<T> {
     let (at, mut has_declared, mut has_envelope) = (reader.pos, false, false);
     let json = reader.json_text(&mut |key| {
         has_declared = has_declared || view.declares(key);
         has_envelope |= is_envelope_key(key) && !view.declares(key);
     })?;
-    (reader.saw_no_declared_key, reader.saw_envelope_key) = (!has_declared, has_envelope);
+    if let (Kind::Object(object), true) = (&view.shape.kind, has_envelope || !has_declared) {
+        reader.refuse_other_object(at, object)?;
+    }
     hand_over(reader, at, &json, |json| T::deserialize(json))
 }
 

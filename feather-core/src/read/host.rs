@@ -41,7 +41,14 @@ impl<'a> Reader<'a> {
         let outer = self.host.replace(Host { at, claim });
         let stacked =
             outer.filter(|outer| outer.at == at).map(|outer| self.rare().outer_hosts.push(outer));
+        let keys: &dyn Keys = match claim {
+            Claim::Tag { union, .. } => union,
+            Claim::Fields(object) => object,
+        };
+        let outer_keys = self.shared_keys;
+        self.shared_keys = outer_keys.filter(|_| stacked.is_some()).or(Some(keys));
         let step = read(self);
+        self.shared_keys = outer_keys;
         if stacked.is_some() {
             self.rare().outer_hosts.pop();
         }
@@ -89,6 +96,15 @@ impl<'a> Reader<'a> {
         let claim = self.claims_on(at).find(|claim| claim.covers(key));
         match claim {
             None => return Ok(false),
+            // An exact key wins over one that only folds to it.
+            Some(Claim::Tag { union, key_at: first, .. })
+                if union.tag().is_some_and(|tag| {
+                    key != tag
+                        && self.text[first..].trim_start_matches(['"', '\'']).starts_with(tag)
+                }) && first != key_at =>
+            {
+                return Ok(false);
+            }
             Some(Claim::Tag { union, variant, key_at: first, .. }) if first != key_at => {
                 if !self.names_variant(union, variant)? {
                     let len = self.notes.len();

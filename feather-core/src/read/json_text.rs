@@ -40,7 +40,7 @@ impl Writer<'_> {
             self.out.push_str(&reader.text[start..reader.pos]);
         } else if reader.at_opener(Within::Object) {
             self.object(reader)?;
-        } else if reader.at_opener(Within::List) {
+        } else if reader.at_list() {
             self.out.push('[');
             reader.list(ANY, Ruled::NONE, |reader, _, _, _| {
                 self.item(|this| this.value(reader).map(|()| true)).map(drop)

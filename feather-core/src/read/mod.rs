@@ -6,14 +6,16 @@
 mod any;
 pub mod coerce;
 mod dynamic;
-mod encoded;
+pub mod encoded;
 mod foreign;
 mod host;
 mod items;
 mod json_text;
 mod list;
+mod loose_list;
 mod map;
 mod members;
+mod misplaced;
 mod missing;
 mod object;
 mod reader;
@@ -26,8 +28,9 @@ pub mod types;
 mod unknown;
 mod untagged;
 mod validate;
+pub mod wrapper;
 
 pub use foreign::{answer_through_serde, deserialized, through_serde};
+pub use loose_list::says_nothing;
 pub use reader::Reader;
 pub use typed::Read;
-pub use unknown::is_envelope_key;

@@ -4,9 +4,9 @@ use std::num::NonZero;
 
 use super::Reader;
 use super::host::Claim;
-use crate::report::{Issue, IssueCode, RepairKind};
-use crate::shape::{Field, Kind, Match, Object, Ruled, Shape, Slot, View};
-use crate::syntax::{Frame, Noted, Step, Stop, Token, Within};
+use crate::report::{Cause, Issue, IssueCode, RepairKind};
+use crate::shape::{Field, Kind, Match, Object, Ruled, Shape, Slot, View, folds_equal};
+use crate::syntax::{Frame, Noted, Step, Stop, Token, Within, lookahead};
 
 /// Where the values of an object's fields, or a tuple's elements, are put.
 pub(super) trait Sink {
@@ -20,6 +20,7 @@ pub(super) trait Sink {
 
 /// How far the reading of one object has come.
 pub(super) struct Progress<'a> {
+    pub shape: &'a Shape,
     pub object: &'a Object,
     pub frame: Frame<'a>,
     pub status: Step,
@@ -28,6 +29,13 @@ pub(super) struct Progress<'a> {
     next: usize,
     /// An unknown key may be hiding an optional field.
     pub may_be_misnamed: bool,
+    /// An unknown key may hold a tool call's arguments.
+    pub may_be_call: bool,
+    pub has_unknown: bool,
+    /// Its only member has been read in its place.
+    pub is_wrapper: bool,
+    /// For each field, whether a key spells it exactly. Filled when a key only folds to one.
+    pub is_spelt: Vec<bool>,
     /// Repeated keys have been compared up to here.
     pub compared_to: usize,
 }
@@ -35,19 +43,46 @@ pub(super) struct Progress<'a> {
 impl<'a> Progress<'a> {
     /// After the first `read` fields, but for those that are `absent`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(object: &'a Object, frame: Frame<'a>, read: usize, absent: u64) -> Self {
+    fn new(
+        (shape, object): (&'a Shape, &'a Object),
+        frame: Frame<'a>,
+        read: usize,
+        absent: u64,
+    ) -> Self {
         let present = 1u64.checked_shl(read as u32).map_or(u64::MAX, |next| next - 1) & !absent;
         let count = read - if absent == 0 { 0 } else { absent.count_ones() as usize };
         let seen = Seen { count, prefix: read, first: [present, 0, 0, 0], rest: Vec::new() };
         Self {
+            shape,
             object,
             frame,
             status: Ok(()),
             seen,
             next: read,
             may_be_misnamed: false,
+            may_be_call: false,
+            has_unknown: false,
+            is_wrapper: false,
+            is_spelt: Vec::new(),
             compared_to: 0,
         }
+    }
+
+    /// The field that `key` names. An exact key wins over one that only folds to it.
+    pub fn field_of(&self, key: &str) -> Option<usize> {
+        field_of(self.object, &self.is_spelt, key)
+    }
+}
+
+pub(super) fn field_of(object: &Object, is_spelt: &[bool], key: &str) -> Option<usize> {
+    match object.find(key)? {
+        Match::Loose(index)
+            if is_spelt.get(index) == Some(&true)
+                && folds_equal(&object.fields[index].key, key) =>
+        {
+            None
+        }
+        found => Some(found.index()),
     }
 }
 
@@ -61,6 +96,11 @@ pub(super) struct Seen {
 }
 
 impl Seen {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     #[inline]
     pub fn has(&self, index: usize) -> bool {
         let word = self.first.get(index / 64).or_else(|| self.rest.get(index / 64 - 4));
@@ -116,11 +156,15 @@ impl<'a> Reader<'a> {
                 key_at = self.next_key_at(&frame);
             }
             if !frame.first && self.closes_object(&frame) {
-                return Ok(());
+                return if absent == 0 {
+                    Ok(())
+                } else {
+                    self.refuse_fields_in_strings(object, frame.start)
+                };
             }
             (fields.len(), None)
         };
-        self.other_members(&mut Progress::new(object, frame, passed, absent), last, sink)
+        self.other_members(&mut Progress::new((shape, object), frame, passed, absent), last, sink)
     }
 
     #[inline(always)]
@@ -130,7 +174,7 @@ impl<'a> Reader<'a> {
         field: &'a Field,
         sink: &mut S,
     ) -> Step {
-        if self.at_sure_value(|| !field.is_required()) {
+        if self.at_sure_value(|| !field.is_required() || field.takes_null) {
             sink.fill(self, index, &field.slot)
         } else if field.is_none_when_null() && self.literal(b"null") {
             Ok(())
@@ -148,11 +192,13 @@ impl<'a> Reader<'a> {
         sink: &mut S,
     ) -> Step {
         self.seek_value()?;
+        self.refuse_placeholder(field)?;
         if field.takes_null && self.rest().starts_with("null") || field.verbatim && self.exact {
             return sink.fill(self, index, &field.slot);
         }
         let (at, view) = (self.pos, View::of(&field.slot, self.defs));
-        let marker = self.missing_marker(view, !field.is_required() || field.takes_null, true)?;
+        let marker =
+            self.missing_marker(view, !field.is_required() || field.takes_null, Some(field))?;
         if field.verbatim && matches!(marker.as_ref().map(Token::text), Some("" | "null")) {
             self.coerces(at);
         }
@@ -195,7 +241,15 @@ impl<'a> Reader<'a> {
             }
             // A trial can't know that another variant has no more fields.
             progress.frame.complete = progress.seen.count == object.fields.len() && !self.quiet;
+            let before = self.pos;
             if !self.next_item_of(Within::Object, &mut progress.frame)? {
+                let lacks_closer = !self.text[before..self.pos].ends_with(['}', '｝']);
+                if lacks_closer
+                    && !self.salvages()
+                    && self.ends_with_own_field(progress.frame.start, object)
+                {
+                    return self.fail(Cause::ExpectedComma, before);
+                }
                 break;
             }
             let len = self.notes.len();
@@ -203,10 +257,11 @@ impl<'a> Reader<'a> {
             let step = self.member(progress, sink);
             open = step.is_ok() || self.settle_member(progress, step, len)?;
         }
-        self.saw_no_declared_key |=
-            progress.seen.count == 0 && !self.has_host(progress.frame.start);
-        if progress.may_be_misnamed || !progress.seen.has_required(object) {
-            self.absent_fields(progress)?;
+        if progress.is_wrapper {
+            return progress.status;
+        }
+        if progress.seen.count < object.fields.len() || progress.has_unknown {
+            self.check_incomplete(progress)?;
         }
         if object.has_flattened {
             self.flattened_fields(progress, sink)?;
@@ -268,7 +323,7 @@ impl<'a> Reader<'a> {
         let key = self.key()?;
         let index = match progress.object.find(&key) {
             Some(Match::Exact(index)) => index,
-            Some(Match::Loose(index)) if !self.exact => {
+            Some(Match::Loose(index)) if !self.exact && self.may_fold(progress, &key) => {
                 self.repaired(RepairKind::RenamedKey, at);
                 index
             }
@@ -286,6 +341,48 @@ impl<'a> Reader<'a> {
             self.note_under_field(field, len);
         }
         step
+    }
+
+    /// Whether `key` names a field that no other key spells exactly.
+    #[inline(never)]
+    fn may_fold(&mut self, progress: &mut Progress<'a>, key: &str) -> bool {
+        let (object, start) = (progress.object, progress.frame.start);
+        if progress.is_spelt.is_empty() {
+            progress.is_spelt.resize(object.fields.len(), false);
+            _ = self.scout(start, |scout| {
+                scout.each_member(Some(object), |cursor, key, _| {
+                    if let Some(Match::Exact(index)) = object.find(&key) {
+                        progress.is_spelt[index] = true;
+                    }
+                    cursor.skip_value().map(|()| true)
+                })
+            });
+        }
+        progress.field_of(key).is_some()
+    }
+
+    /// Checks an object that lacks some fields, or has other keys.
+    #[inline(never)]
+    fn check_incomplete(&mut self, progress: &mut Progress<'a>) -> Step {
+        let (object, start) = (progress.object, progress.frame.start);
+        let is_answer = self.depth == 0 || self.is_lone_element(start);
+        let is_row = self.depth == 1 && self.within() == Within::List;
+        let has_no_key = progress.has_unknown && progress.seen.is_empty() && !self.has_host(start);
+        let has_required = progress.seen.has_required(object);
+        if is_answer && has_no_key && has_required || (is_answer || is_row) && progress.may_be_call
+        {
+            self.refuse_other_object(start, object)?;
+        }
+        if !has_required {
+            self.absent_fields(progress)?;
+        }
+        if progress.may_be_misnamed {
+            self.misnamed_fields(progress)?;
+        }
+        if progress.status.is_ok() && progress.seen.count < object.fields.len() {
+            self.refuse_fields_in_strings(object, start)?;
+        }
+        Ok(())
     }
 
     #[cold]
@@ -312,7 +409,7 @@ impl<'a> Reader<'a> {
                 self.tally(&mut progress.status, step)?;
             }
         }
-        if progress.may_be_misnamed { self.misnamed_fields(progress) } else { Ok(()) }
+        Ok(())
     }
 
     /// Each flattened field reads the same object again, and takes its own keys from it.
@@ -342,7 +439,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// An object encoded as a string, or alone in a list.
+    /// An object encoded as a string or alone in a list, or the list that is its only field.
     #[cold]
     #[inline(never)]
     fn object_in_disguise<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
@@ -353,7 +450,17 @@ impl<'a> Reader<'a> {
         if let Some(json) = self.encoded(Within::Object)? {
             return self.read_encoded(&json, &start, view, |part| part.object_again(shape, sink));
         }
-        if self.at_opener(Within::List) && self.within() == Within::Object {
+        if let Some(field) = view.only_list_field().filter(|_| self.at_opener(Within::List)) {
+            let first = lookahead::key(lookahead::inside(lookahead::inside(self.rest())));
+            if !first.is_some_and(|(key, _)| view.declares(key)) {
+                let len = self.notes.len();
+                self.repaired(RepairKind::Coerced, start.pos);
+                let step = sink.fill(self, 0, &field.slot);
+                self.notes.under_key(len, &field.key);
+                return step;
+            }
+        }
+        if self.at_opener(Within::List) && self.within() != Within::List {
             let mut frame = self.open_list()?;
             if self.next_item(&mut frame)? && self.at_opener(Within::Object) {
                 let step = self.object_again(shape, sink);
@@ -370,7 +477,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn object_again<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
+    pub(super) fn object_again<S: Sink + ?Sized>(
+        &mut self,
+        shape: &'a Shape,
+        sink: &mut S,
+    ) -> Step {
         self.object(shape, sink)
     }
 }

@@ -16,14 +16,10 @@ pub struct Reader<'a> {
     pub(super) exact: bool,
     /// A trial: stop at the first issue, and don't describe it.
     pub(super) quiet: bool,
-    /// Some object had none of its declared keys.
-    pub(crate) saw_no_declared_key: bool,
-    /// An undeclared key may hold the real answer.
-    pub(crate) saw_envelope_key: bool,
-    /// An unknown name was taken for an enum's `other` variant.
-    pub(crate) fell_back: bool,
+    /// The last issue was about a value of the right type that breaks a rule.
+    pub(super) broke_rule: bool,
     /// How many unknown keys were dropped.
-    pub(crate) skipped: u32,
+    pub(super) skipped: u32,
     pub(super) host: Option<Host<'a>>,
     pub(super) rare: Option<Box<Rare<'a>>>,
     /// How many untagged unions are open at one position, and that position.
@@ -53,9 +49,7 @@ impl<'a> Reader<'a> {
             cursor,
             defs,
             quiet: false,
-            saw_no_declared_key: false,
-            saw_envelope_key: false,
-            fell_back: false,
+            broke_rule: false,
             skipped: 0,
             host: None,
             rare: None,
@@ -131,6 +125,9 @@ impl<'a> Reader<'a> {
         code: IssueCode,
         expected: impl FnOnce() -> Expected,
     ) -> Step<T> {
+        self.broke_rule =
+            matches!(code, IssueCode::OutOfRange | IssueCode::Length | IssueCode::Pattern)
+                || code == IssueCode::NotAllowed && matches!(token, Token::Number(_));
         self.issue(at, || {
             let received = if token.is_text() { quote::text } else { quote::source };
             Issue::of(code, expected(), Some(received(token.text())))

@@ -10,7 +10,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::Reader;
-use super::object::Progress;
+use super::object::{Progress, field_of};
 use crate::report::{Cause, RepairKind};
 use crate::shape::{self, Unknown, View};
 use crate::syntax::{Keys, Step, Within};
@@ -31,15 +31,18 @@ impl<'a> Reader<'a> {
         progress: &mut Progress<'a>,
         key_at: usize,
     ) -> Step {
-        let (object, defs) = (progress.object, self.defs);
-        let meaning = |reader: &mut Self, key: &str| match (object.find(key), &object.unknown) {
-            (Some(found), _) if !reader.exact || matches!(found, shape::Match::Exact(_)) => {
-                let field = &object.fields[found.index()];
-                Some((field.key.to_string(), View::of(&field.slot, defs)))
-            }
-            (_, Unknown::Keep(slot)) => Some((key.to_owned(), View::of(slot, defs))),
-            _ => None,
-        };
+        let (object, defs, is_spelt) = (progress.object, self.defs, &progress.is_spelt);
+        let is_exact = |key: &str| matches!(object.find(key), Some(shape::Match::Exact(_)));
+        let meaning =
+            |reader: &mut Self, key: &str| match (field_of(object, is_spelt, key), &object.unknown)
+            {
+                (Some(index), _) if !reader.exact || is_exact(key) => {
+                    let field = &object.fields[index];
+                    Some((field.key.to_string(), View::of(&field.slot, defs)))
+                }
+                (_, Unknown::Keep(slot)) => Some((key.to_owned(), View::of(slot, defs))),
+                _ => None,
+            };
         self.compare_repeats(
             progress.frame.start,
             Some(object),

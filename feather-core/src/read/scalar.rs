@@ -65,9 +65,11 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub(super) fn number(&mut self, view: View<'a>) -> Step<Number> {
         let (token, at) = self.scalar(view, Use::Name)?;
+        let score = coerce::score(token.text(), view.ruled.rules).map(Token::Word);
+        let written = score.as_ref().unwrap_or(&token);
         let read = match view.shape.kind {
-            Kind::Float(precision) => float(&token, precision),
-            Kind::Integer { min, max } => integer(&token).and_then(|(value, coerced)| {
+            Kind::Float(precision) => float(written, precision),
+            Kind::Integer { min, max } => integer(written).and_then(|(value, coerced)| {
                 let in_type = value.compare(Number::Signed(min)).is_some_and(|order| order.is_ge())
                     && value.compare(Number::Unsigned(max)).is_some_and(|order| order.is_le());
                 in_type.then_some((value, coerced)).ok_or(Misread::OutOfRange)

@@ -3,8 +3,8 @@
 use std::num::NonZero;
 
 use super::host::Claim;
+use super::misplaced::share_word;
 use super::typed::Fill;
-use super::unknown::has_name;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
 use crate::shape::{self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, View};
@@ -127,10 +127,7 @@ impl<'a> Reader<'a> {
             Some(found) if self.coerces(at) => Some(found.index()),
             // In a trial, a near name must get its chance to match before it counts as unknown.
             Some(_) if !self.is_strict() => None,
-            _ => {
-                self.fell_back = true;
-                union.variants.iter().position(|variant| variant.other && token.is_text())
-            }
+            _ => union.variants.iter().position(|variant| variant.other && token.is_text()),
         };
         let fits = |index: &usize| {
             let variant = &union.variants[*index];
@@ -191,7 +188,7 @@ impl<'a> Reader<'a> {
                     return Ok(());
                 }
                 let len = reader.notes.len();
-                let is_misnamed = |key: &str| has_name(key, content) && !union.is_tag(key);
+                let is_misnamed = |key: &str| share_word(content, key) && !union.is_tag(key);
                 let step = match body.is_optional() && !reader.has_key(start, is_misnamed) {
                     true => reader.read_part("null", start, |part| build(part, variant, body)),
                     false => {
@@ -213,6 +210,7 @@ impl<'a> Reader<'a> {
     fn find_tag(&mut self, view: View<'a>, union: &'a Union) -> Step<(usize, usize)> {
         let (start, tag, exact) = (self.checkpoint(), union.tag().unwrap_or_default(), self.exact);
         let mut key_at = None;
+        let exact = exact || self.has_key(start.pos, |key| key == tag);
         self.each_member(Some(union), |cursor, key, at| {
             if key == tag || !exact && union.is_tag(&key) {
                 key_at = Some(at);

@@ -29,8 +29,13 @@ pub(super) struct Question {
 
 #[derive(Clone, Copy)]
 pub(super) enum Verdict {
-    Fits { form: Form, exact: bool },
+    Fits {
+        form: Form,
+        exact: bool,
+    },
     TwoFit,
+    /// It has this form's type and breaks its rule, so it is not coerced into another.
+    BreaksRule(Form),
     NoneFits,
 }
 
@@ -105,7 +110,8 @@ impl<'a> Reader<'a> {
             // As in its trial, so that it reads the same.
             Verdict::Fits { form, exact } => self.read_form(trials, form, exact, true),
             Verdict::TwoFit => self.refuse_value(IssueCode::TwoReadings, || view.expected()),
-            Verdict::NoneFits if self.quiet => Err(Stop::Invalid),
+            Verdict::NoneFits | Verdict::BreaksRule(_) if self.quiet => Err(Stop::Invalid),
+            Verdict::BreaksRule(form) => self.read_form(trials, form, self.exact, false),
             Verdict::NoneFits => match self.likeliest(trials) {
                 Some(form) => self.read_form(trials, form, self.exact, false),
                 None => self.wrong_type(view),
@@ -124,13 +130,14 @@ impl<'a> Reader<'a> {
     /// Also says whether the value has been read and kept.
     fn judge(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step<(Verdict, bool)> {
         // A struct that drops keys gives way to a later one that drops fewer.
-        let mut lossy: Option<(Form, u32)> = None;
+        let (mut lossy, mut broken) = (None::<(Form, u32)>, None);
         for form in forms(trials.union) {
             if lossy.is_some() && !self.is_struct(trials, form)
                 || !self.may_fit_exactly(trials, form)
             {
                 continue;
             }
+            self.broke_rule = false;
             if self.fits(trials, form, true)? {
                 let dropped = self.skipped - trials.skipped;
                 let is_last = || {
@@ -145,13 +152,22 @@ impl<'a> Reader<'a> {
                     return Ok((Verdict::Fits { form, exact: true }, true));
                 }
                 lossy = lossy.filter(|(_, fewest)| *fewest <= dropped).or(Some((form, dropped)));
+            } else if self.broke_rule {
+                broken.get_or_insert(form);
             }
             self.undo(trials)?;
         }
         Ok(match lossy {
             Some((form, _)) => (self.judge_lossy(trials, form)?, false),
             None if self.exact => (Verdict::NoneFits, false),
-            None => (self.judge_with_coercion(trials)?, false),
+            None => match (self.judge_with_coercion(trials)?, broken) {
+                (Verdict::Fits { form, .. }, Some(broken))
+                    if form != broken && self.likelier(trials, broken) != Some(form) =>
+                {
+                    (Verdict::BreaksRule(broken), false)
+                }
+                (verdict, _) => (verdict, false),
+            },
         })
     }
 

@@ -14,6 +14,7 @@ impl Reader<'_> {
 
     #[cold]
     fn note_all(&mut self, at: usize, issues: Vec<Issue>) -> Step {
+        self.broke_rule = true;
         let mut places = vec![at; issues.len()];
         let wanted = issues.iter().zip(&mut places).take(if self.quiet { 0 } else { MAX_ISSUES });
         let mut wanted: Vec<_> =

@@ -15,9 +15,12 @@ impl Words for English {
             Cause::Empty => ("the reply is empty", FORMAT),
             Cause::NoAnswer => ("the reply holds no answer in the requested format", FORMAT),
             Cause::OnlyMentioned => ("the value is only mentioned in a sentence", "If it is your answer, give it on its own."),
+            Cause::OnlyExample => ("the value is given as an example, not as the answer", "Take each value from the source. If the source does not have them, say so and make nothing up."),
             Cause::OnlyEcho => ("the reply repeats the format and fills nothing in", "Put values from the source in place of the types."),
             Cause::NotJson => ("the reply is neither JSON nor one fenced json block", JSON),
             Cause::SeveralAnswers => ("the reply holds more than one answer", "Decide on one, and give it once."),
+            Cause::Retracted => ("the answer is taken back after it is given", "Decide first, and then give the answer with nothing after it."),
+            Cause::CallBesideAnswer => ("the reply holds a tool call beside the answer", "Give the answer alone, with no tool call."),
             Cause::RepeatedKey => ("the key is given twice, with different values", "Give each key once."),
             Cause::UnclearLines => ("it is unclear which lines belong to which value", JSON),
             Cause::CutOff => ("the reply ends before the answer is complete", SHORTER),
@@ -38,6 +41,8 @@ impl Words for English {
             Cause::UnpairedQuote => ("it is unclear where a string ends", "Write each quote inside a string as \\\"."),
             Cause::MissingQuote => ("a string runs into the next key", "Close each string, and write each quote inside one as \\\"."),
             Cause::UnquotedText => ("unquoted text has two readings", "Put text in double quotes, and write numbers as plain digits."),
+            Cause::UnclearComma => ("it is unclear where the list's elements end", "Write numbers as plain digits and text in double quotes, with a comma between elements."),
+            Cause::InsideOtherNotation => ("the JSON is only one value inside a call, a tag or a field", "Write the whole answer as one JSON value."),
             Cause::Leftover => ("part of the answer lies outside its brackets", "Put everything inside one pair of outer brackets."),
             Cause::TooLong => ("the reply has too many bytes", "Keep it shorter."),
             Cause::TooDeep => ("the answer is nested too deeply", "Use fewer levels."),
@@ -57,6 +62,9 @@ impl Words for English {
             }
             IssueCode::Missing => format!("missing; expected {expected}{}", got(", got ", "")),
             IssueCode::UnknownKey => "this key is not allowed".into(),
+            IssueCode::OtherKeys => {
+                format!("expected an object with the keys that were asked for{}", got(", got ", ""))
+            }
             IssueCode::MisnamedKey => format!("use exactly this key{}", got(", not ", "")),
             IssueCode::TwoReadings => {
                 format!("{}can be read in two ways; expected {expected}", got("", " "))
@@ -117,6 +125,11 @@ impl Words for English {
             RepairKind::Wrapper => "opened a wrapper",
             RepairKind::ObjectRun => "read a run of objects as a list",
             RepairKind::PlainText => "read plain text in place of JSON",
+            RepairKind::MissingOpener => "supplied a missing opening brace",
+            RepairKind::Tuple => "read a tuple as a list",
+            RepairKind::MissingQuote => "supplied a missing closing quote",
+            RepairKind::StrayQuote => "skipped a stray quote",
+            RepairKind::Superseded => "passed over an attempt for the one marked as final",
             RepairKind::CutOff => "dropped the unfinished end of a cut-off reply",
             RepairKind::DroppedElement => "dropped a bad element",
             RepairKind::DroppedAttempts => "dropped earlier attempts for the last one",
@@ -170,6 +183,7 @@ impl Words for English {
 
             Phrase::At(place) => format!(" ({place})"),
             Phrase::Near(text) => format!(", near {text}"),
+            Phrase::CallOf(tool) => format!(", a call of {tool}"),
             Phrase::Limit(limit) => format!("; the limit is {limit}"),
             Phrase::InvalidFields(1) => "invalid answer:".into(),
             Phrase::InvalidFields(count) => format!("invalid answer, with {count} issues:"),

@@ -66,13 +66,22 @@ pub(super) struct Refusal {
     pub near: Option<String>,
     /// The limit that was passed.
     pub limit: usize,
+    /// The value at fault is also cut off, or has an ellipsis.
+    pub is_incomplete: bool,
 }
 
 impl Error {
     pub(crate) fn unreadable(cause: Cause, path: Path, reply: &str, offset: usize) -> Self {
         let place = Place::START.advanced(reply, offset);
         let near = (cause.kind() == ErrorKind::Syntax).then(|| quote::around(reply, place.offset));
-        Self::new(Reason::Unreadable(Refusal { cause, path, place, near, limit: 0 }))
+        Self::new(Reason::Unreadable(Refusal {
+            cause,
+            path,
+            place,
+            near,
+            limit: 0,
+            is_incomplete: false,
+        }))
     }
 
     /// Each issue comes with its offset in `reply`. Lines are counted on from `place`.
@@ -106,11 +115,40 @@ impl Error {
         self
     }
 
+    pub(crate) fn incomplete_if(mut self, is_incomplete: bool) -> Self {
+        if let Reason::Unreadable(refusal) = &mut self.0.reason {
+            refusal.is_incomplete = is_incomplete;
+        }
+        self
+    }
+
     /// The broad reason for the refusal.
     pub fn kind(&self) -> ErrorKind {
         match &self.0.reason {
             Reason::Unreadable(refusal) => refusal.cause.kind(),
             Reason::Invalid { .. } => ErrorKind::Invalid,
+        }
+    }
+
+    /// The exact reason. `None` if the kind is [`ErrorKind::Invalid`], which has issues instead.
+    pub fn cause(&self) -> Option<Cause> {
+        match &self.0.reason {
+            Reason::Unreadable(refusal) => Some(refusal.cause),
+            Reason::Invalid { .. } => None,
+        }
+    }
+
+    /// Whether the reply lacks all or part of the answer, so that rewriting it can't help. That
+    /// includes a cut or an ellipsis behind an earlier fault, and a value such as `"not stated"`.
+    pub fn lacks_content(&self) -> bool {
+        use Cause::{ExpectedValue, NotANumber, Omission, Placeholder};
+        match &self.0.reason {
+            Reason::Unreadable(refusal) => {
+                refusal.is_incomplete
+                    || matches!(refusal.cause, Omission | Placeholder | NotANumber | ExpectedValue)
+                    || matches!(self.kind(), ErrorKind::NotFound | ErrorKind::Truncated)
+            }
+            Reason::Invalid { issues, .. } => issues.iter().any(Issue::lacks_value),
         }
     }
 
@@ -163,13 +201,9 @@ impl Error {
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cause = match &self.0.reason {
-            Reason::Unreadable(refusal) => Some(refusal.cause),
-            Reason::Invalid { .. } => None,
-        };
         let mut error = serializer.serialize_struct("Error", 6)?;
         error.serialize_field("kind", &self.kind())?;
-        error.serialize_field("cause", &cause)?;
+        error.serialize_field("cause", &self.cause())?;
         error.serialize_field("message", &self.to_string())?;
         error.serialize_field("place", &self.place())?;
         error.serialize_field("issues", self.issues())?;

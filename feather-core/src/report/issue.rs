@@ -3,13 +3,14 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Expected, Locale, Path, Place, quote};
+use crate::vocabulary::NOT_GIVEN;
 
 /// Which kind of rule an [`Issue`] breaks. Displays as `missing`, `wrong_type`, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum IssueCode {
-    /// A required field is absent, `null` or `""`.
+    /// A required field is absent, `null` or `""`, or a field holds a placeholder.
     Missing,
     /// The value is not of the field's type.
     WrongType,
@@ -29,6 +30,8 @@ pub enum IssueCode {
     UnknownKey,
     /// An optional field is absent, but seems to be there under another key.
     MisnamedKey,
+    /// The object is a tool call, or has none of the declared keys.
+    OtherKeys,
     /// The value breaks a keyword of an imported JSON Schema.
     Schema,
     /// A validator or a `Deserialize` impl refused the value.
@@ -130,6 +133,13 @@ impl Issue {
     /// What is wrong, without the path.
     pub fn message_in(&self, locale: Locale) -> String {
         locale.words().issue(self)
+    }
+
+    /// Whether the field is missing, or holds `[]`, `"?"` or `"not stated"`.
+    pub(super) fn lacks_value(&self) -> bool {
+        let text = self.received().map(|text| text.trim_matches(|c: char| !c.is_alphanumeric()));
+        self.code() == IssueCode::Missing
+            || text.is_some_and(|text| text.is_empty() || NOT_GIVEN.has(&text.replace('_', " ")))
     }
 
     /// A validator's own words, on one line.

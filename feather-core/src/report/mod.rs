@@ -15,7 +15,7 @@ pub(crate) mod quote;
 mod repair;
 mod schema_error;
 
-pub(crate) use cause::Cause;
+pub use cause::Cause;
 pub use error::{Error, ErrorKind};
 pub use expected::{Edge, Expected, ValueType};
 pub use issue::{Issue, IssueCode};

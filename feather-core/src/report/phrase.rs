@@ -49,6 +49,8 @@ pub(crate) enum Phrase<'a> {
 
     At(Place),
     Near(&'a str),
+    /// The tool that a wrapper called.
+    CallOf(&'a str),
     Limit(usize),
     InvalidFields(usize),
     MoreIssues(usize),

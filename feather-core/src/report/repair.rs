@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Locale, Path, Phrase, Place};
+use super::{Locale, Path, Phrase, Place, quote};
 
 /// What a [`Repair`] did. Displays as `comment`, `missing_comma`, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -23,6 +23,10 @@ pub enum RepairKind {
     MismatchedCloser,
     /// A missing `}` or `]` was supplied, where nothing can have been lost.
     MissingCloser,
+    /// The first `{` was supplied, as after a prefill.
+    MissingOpener,
+    /// A Python tuple was read as a list.
+    Tuple,
     /// A string had other quotes than JSON's.
     Quotes,
     /// A key had no quotes.
@@ -31,6 +35,10 @@ pub enum RepairKind {
     UnquotedText,
     /// A quote inside a string was not escaped.
     InnerQuote,
+    /// A string's closing quote was supplied, before the next line's key.
+    MissingQuote,
+    /// A quote straight after a whole value was skipped.
+    StrayQuote,
     /// A string held a raw newline, tab or other control character.
     ControlCharacter,
     /// A string held an escape that JSON does not have.
@@ -55,6 +63,8 @@ pub enum RepairKind {
     ObjectRun,
     /// The reply held no JSON, and was read as plain text.
     PlainText,
+    /// An earlier attempt gave way to one that the reply marks as final or corrected.
+    Superseded,
     /// Salvage: the reply was cut off, and its unfinished part dropped.
     CutOff,
     /// Salvage: a bad element was dropped from a list.
@@ -90,13 +100,19 @@ pub struct Repair {
     pub path: Path,
     /// Where in the reply.
     pub place: Place,
+    /// For a wrapper that was a tool call, the tool's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
 }
 
 impl Repair {
     /// What `Display` prints, in any locale.
     pub fn message_in(&self, locale: Locale) -> String {
         let path = if self.path.is_root() { String::new() } else { format!("{}: ", self.path) };
-        path + locale.words().repair(self.kind) + &locale.say(Phrase::At(self.place))
+        let tool = self.tool.as_deref().map(|name| locale.say(Phrase::CallOf(&quote::text(name))));
+        path + locale.words().repair(self.kind)
+            + &tool.unwrap_or_default()
+            + &locale.say(Phrase::At(self.place))
     }
 }
 

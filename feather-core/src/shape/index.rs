@@ -32,11 +32,10 @@ impl KeyIndex {
         }
     }
 
-    pub const fn add_key(&mut self, key: &str, field: usize) {
+    pub const fn add_initial(&mut self, key: &str, field: usize) {
         if let (Some(initial), ..32) = (key.as_bytes().first(), field) {
             self.initials[*initial as usize % 32] |= 1 << field;
         }
-        self.add(key, field);
     }
 
     /// One bit for each of the first 32 fields whose key may start with `initial`.

@@ -20,13 +20,15 @@ use std::any::TypeId;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use names::{Labels, Match, Named, Preset, find, folds_equal, words};
+pub use names::{
+    Labels, Match, Named, Preset, find, fold, folds_equal, names_in, word_bits, words,
+};
 pub use number::Number;
 pub use object::{Blank, Field, Object, Presence, Unknown};
 pub use pattern::*;
 pub use rules::{Allowed, Bound, Check, Count, Limit, Ruled, Rules, Written};
 pub use shared::{Shared, Text};
-pub use union::{Tagging, Union, Variant};
+pub use union::{Layout, Tagging, Union, Variant};
 pub(crate) use view::UNION_NESTING;
 pub use view::View;
 

@@ -100,7 +100,9 @@ fn find_by_other_names<T: Named>(items: &[T], written: &str) -> Option<Match> {
         let mut fitting = items.iter().enumerate().filter(|(_, item)| test(item));
         fitting.next().filter(|_| fitting.next().is_none()).map(|(index, _)| index)
     };
-    if !items.iter().any(|item| item.any_name(|name| may_fold_equal(name, written))) {
+    // The colon may have gone inside the key's quotes.
+    let bare = written.trim_end().trim_end_matches(':');
+    if !items.iter().any(|item| item.any_name(|name| may_fold_equal(name, bare))) {
         return None;
     }
     only(&|item| {
@@ -109,6 +111,7 @@ fn find_by_other_names<T: Named>(items: &[T], written: &str) -> Option<Match> {
     .map(Match::Exact)
     .or_else(|| only(&|item| item.any_name(|name| name == written)).map(Match::Loose))
     .or_else(|| only(&|item| item.any_name(|name| folds_equal(name, written))).map(Match::Loose))
+    .or_else(|| only(&|item| item.any_name(|name| folds_equal(name, bare))).map(Match::Loose))
 }
 
 /// A quick test that most unknown keys fail.
@@ -127,6 +130,11 @@ fn may_fold_equal(a: &str, b: &str) -> bool {
 /// Whether two names are equal with case, spaces, `_` and `-` ignored.
 pub fn folds_equal(a: &str, b: &str) -> bool {
     may_fold_equal(a, b) && folded(a).eq(folded(b)) && folded(a).next().is_some()
+}
+
+/// The spelling that all names share which fold alike.
+pub fn fold(name: &str) -> String {
+    folded(name).collect()
 }
 
 /// A hyphen stays where it carries meaning: in `A-`, `-1` and `1-2`.
@@ -157,4 +165,27 @@ pub fn words(key: &str) -> impl Iterator<Item = &str> {
             (!word.is_empty()).then_some(word)
         })
     })
+}
+
+/// Whether `text` is `name`, or has all its words: `Customer Name` for `name`.
+pub fn names_in(text: &str, name: &str) -> bool {
+    let has = |own: &str| words(text).any(|word| word.eq_ignore_ascii_case(own));
+    folds_equal(text, name) || words(name).next().is_some() && words(name).all(has)
+}
+
+/// One bit for each word of a key, by its first two letters. Keys that share a word share a bit.
+pub const fn word_bits(key: &str) -> u64 {
+    let (mut bits, mut previous, mut rest) = (0, b' ', key.as_bytes());
+    while let [first, tail @ ..] = rest {
+        if !previous.is_ascii_alphabetic() || first.is_ascii_uppercase() {
+            bits |= match tail {
+                [second, ..] if second.is_ascii_alphabetic() => {
+                    1 << (((*first | 0x20) as usize * 7 + (*second | 0x20) as usize) % 64)
+                }
+                _ => first.is_ascii_alphabetic() as u64 | !first.is_ascii() as u64,
+            };
+        }
+        (previous, rest) = (*first, tail);
+    }
+    bits
 }

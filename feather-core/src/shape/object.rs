@@ -3,9 +3,9 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::index::KeyIndex;
-use super::{Kind, Labels, Match, Named, Shared, Slot, Text, View, find};
+use super::{Kind, Labels, Match, Named, Shared, Slot, Text, View, find, names_in, word_bits};
 use crate::syntax::scan::same;
-use crate::syntax::{KeyLiteral, Keys};
+use crate::syntax::{KeyLiteral, Keys, unquoted};
 
 /// What happens when a field is missing: absent, `null` or `""`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,8 @@ pub struct Object {
     pub fields: Shared<[Field]>,
     pub unknown: Unknown,
     pub has_flattened: bool,
-    pub has_optional: bool,
+    /// The `word_bits` of its optional fields' names.
+    pub optional_words: u64,
     /// JSON Schema's `properties` with no `type`, which lets any other value pass.
     pub or_any_other: bool,
     pub blank: Option<Arc<Blank>>,
@@ -87,7 +88,7 @@ impl Object {
             fields: Shared::Static(fields),
             unknown,
             has_flattened,
-            has_optional: false,
+            optional_words: 0,
             or_any_other,
             blank: None,
             index,
@@ -105,7 +106,7 @@ impl Object {
                 while let [alias, others @ ..] = rest
                     && let Some(alias) = alias.constant()
                 {
-                    object.index.add(alias, at);
+                    object.note_name(field, at, alias);
                     rest = others;
                 }
             }
@@ -116,13 +117,20 @@ impl Object {
 
     const fn note_field(&mut self, field: &Field, at: usize, key: &str, label: &str) {
         self.has_flattened |= field.flattened;
-        self.has_optional |= !field.is_required();
         if at < 64 && (field.is_required() || field.flattened) {
             self.required |= 1 << at;
         }
-        self.index.add_key(key, at);
+        self.index.add_initial(key, at);
+        self.note_name(field, at, key);
         if !label.is_empty() {
-            self.index.add(label, at);
+            self.note_name(field, at, label);
+        }
+    }
+
+    const fn note_name(&mut self, field: &Field, at: usize, name: &str) {
+        self.index.add(name, at);
+        if !field.is_required() {
+            self.optional_words |= word_bits(name);
         }
     }
 
@@ -153,7 +161,7 @@ impl Object {
         let mut object = Self { fields: fields.clone(), blank, ..Self::new(&[], unknown) };
         for (at, field) in fields.iter().enumerate() {
             object.note_field(field, at, &field.key, &field.labels.label);
-            field.labels.aliases.iter().for_each(|alias| object.index.add(alias, at));
+            field.labels.aliases.iter().for_each(|alias| object.note_name(field, at, alias));
         }
         object
     }
@@ -222,6 +230,11 @@ impl Field {
         // No literal matches a key that holds a quote.
         (self.flattened, self.literal) = (true, KeyLiteral::new("\""));
         self
+    }
+
+    /// Whether `text` is `___`, or this field's own name in brackets.
+    pub fn is_placeholder(&self, text: &str) -> bool {
+        unquoted::is_blank_to_fill(text, |inside| self.any_name(|name| names_in(inside, name)))
     }
 
     /// Whether `null` plainly means that the field is missing, and that is fine.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::{
-    Field, Identity, Kind, Labels, Number, Object, Presence, Rules, Tagging, Union, Variant, View,
+    Field, Identity, Kind, Labels, Layout, Number, Object, Presence, Rules, Union, Variant, View,
 };
 use crate::report::quote;
 use crate::syntax::Within;
@@ -153,21 +153,17 @@ impl Sampler {
         };
         let name = || Sample::Leaf(quote::literal(&variant.name));
         let member = |key: &str, value| Member { key: key.to_owned(), field: None, value };
-        Some(match (&union.tagging, body) {
-            (_, body) if variant.untagged => body.unwrap_or_else(|| leaf(&Value::Null)),
-            (Tagging::External, None) => name(),
-            (Tagging::External, Some(body)) => Sample::Object(vec![member(&variant.name, body)]),
-            (Tagging::Internal { tag }, Some(Sample::Object(mut members))) => {
-                members.insert(0, member(tag, name()));
-                Sample::Object(members)
-            }
-            (Tagging::Adjacent { tag, content }, Some(body)) => {
-                Sample::Object(vec![member(tag, name()), member(content, body)])
-            }
-            (Tagging::Internal { tag } | Tagging::Adjacent { tag, .. }, _) => {
-                Sample::Object(vec![member(tag, name())])
-            }
-        })
+        let (tag, data_key) = match union.layout(variant) {
+            Layout::Untagged => return Some(body.unwrap_or_else(|| leaf(&Value::Null))),
+            Layout::Name => return Some(name()),
+            Layout::Object { tag, data_key } => (tag.map(|tag| member(tag, name())), data_key),
+        };
+        let data = match (data_key, body) {
+            (Some(key), Some(body)) => vec![member(key, body)],
+            (None, Some(Sample::Object(members))) => members,
+            _ => Vec::new(),
+        };
+        Some(Sample::Object(tag.into_iter().chain(data).collect()))
     }
 }
 

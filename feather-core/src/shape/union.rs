@@ -29,7 +29,30 @@ pub struct Variant {
     pub other: bool,
 }
 
+/// How one variant is written in JSON.
+#[derive(Clone, Copy)]
+pub enum Layout<'a> {
+    /// As its data alone, or `null` if it has none.
+    Untagged,
+    /// As its name, in a string.
+    Name,
+    /// As an object, with its name under any `tag`. Its data stands under `data_key`, or else its
+    /// fields stand beside the tag.
+    Object { tag: Option<&'a str>, data_key: Option<&'a str> },
+}
+
 impl Union {
+    pub fn layout<'a>(&'a self, variant: &'a Variant) -> Layout<'a> {
+        let data_key = match (&self.tagging, &variant.body) {
+            _ if variant.untagged => return Layout::Untagged,
+            (Tagging::External, None) => return Layout::Name,
+            (Tagging::External, Some(_)) => Some(&*variant.name),
+            (Tagging::Adjacent { content, .. }, Some(_)) => Some(&**content),
+            _ => None,
+        };
+        Layout::Object { tag: self.tag(), data_key }
+    }
+
     pub const fn new(tagging: Tagging, variants: &'static [Variant]) -> Self {
         let (mut has_untagged, mut index) = (false, 0);
         while index < variants.len() {

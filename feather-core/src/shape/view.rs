@@ -1,7 +1,7 @@
 //! Questions about a shape where it stands.
 
 use super::{
-    Child, Count, Field, Kind, Named, Object, Ruled, Shape, Slot, Tagging, Union, Variant,
+    Child, Count, Field, Kind, Layout, Named, Object, Ruled, Shape, Slot, Tagging, Union, Variant,
 };
 use crate::report::{Expected, Locale, ValueType};
 use crate::syntax::{Keys, Within};
@@ -95,6 +95,13 @@ impl<'a> View<'a> {
     pub fn field(self, key: &str) -> Option<Self> {
         let Kind::Object(object) = &self.bare().shape.kind else { return None };
         object.find(key).map(|found| self.slot(&object.fields[found.index()].slot))
+    }
+
+    /// The only field of this object, if that is a list.
+    pub fn only_list_field(self) -> Option<&'a Field> {
+        let Kind::Object(object) = &self.bare().shape.kind else { return None };
+        let [only] = &*object.fields else { return None };
+        self.slot(&only.slot).list_element().map(|_| only)
     }
 
     pub fn is_optional(self) -> bool {
@@ -326,11 +333,10 @@ impl Keys for View<'_> {
 impl Union {
     /// How a variant is written, unless that is up to its body.
     pub fn form_of(&self, variant: &Variant) -> Option<Within> {
-        match (&self.tagging, &variant.body) {
-            (_, Some(_)) if variant.untagged => None,
-            (Tagging::External, None) => Some(Within::Root),
-            _ if variant.untagged => Some(Within::Root),
-            _ => Some(Within::Object),
+        match self.layout(variant) {
+            Layout::Untagged if variant.body.is_some() => None,
+            Layout::Untagged | Layout::Name => Some(Within::Root),
+            Layout::Object { .. } => Some(Within::Object),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A place in a shape that can be kept between chunks, which a borrowed `View` can't.
 
 use crate::shape::{
-    self, Child, Field, Kind, Ruled, Rules, Shape, Shared, Slot, Tagging, UNION_NESTING, Unknown,
+    self, Child, Field, Kind, Layout, Ruled, Rules, Shape, Shared, Slot, UNION_NESTING, Unknown,
     View,
 };
 use crate::syntax::Within;
@@ -106,11 +106,12 @@ impl Handle {
             },
             Kind::Union(union) => {
                 let body = |index: usize| union.variants[index].body.as_ref();
-                let named = match (&union.tagging, variant) {
-                    (Tagging::External, _) => shape::find(&union.variants, key).and_then(|found| {
-                        under(&union.variants[found.index()].name, Self::of(body(found.index())?))
-                    }),
-                    (_, _) if union.is_tag(key) => {
+                let keyed = || shape::find(&union.variants, key).filter(|_| union.tag().is_none());
+                let variant = variant.or_else(|| keyed().map(shape::Match::index));
+                let named = match variant
+                    .map(|index| (union.layout(&union.variants[index]), body(index)))
+                {
+                    _ if union.is_tag(key) => {
                         let names = union
                             .tagged()
                             .map(|variant| shape::Allowed::Text(variant.name.clone()));
@@ -124,14 +125,19 @@ impl Handle {
                                 .any(|variant| variant.other || !variant.labels.aliases.is_empty());
                         return Some(Member { is_guess, ..under(union.tag()?, tag)? });
                     }
-                    (Tagging::Internal { .. }, Some(variant)) => return inside(body(variant)?),
-                    (Tagging::Adjacent { content, .. }, Some(variant)) if union.is_own_key(key) => {
-                        under(content, Self::of(body(variant)?))
+                    Some((Layout::Object { data_key: None, .. }, body)) => return inside(body?),
+                    Some((Layout::Object { data_key: Some(data_key), .. }, Some(body)))
+                        if union.is_own_key(key) =>
+                    {
+                        under(data_key, Self::of(body))
                     }
                     _ => None,
                 };
                 let shares_keys = |variant: &&shape::Variant| {
-                    variant.untagged || matches!(union.tagging, Tagging::Internal { .. })
+                    matches!(
+                        union.layout(variant),
+                        Layout::Untagged | Layout::Object { data_key: None, .. }
+                    )
                 };
                 let bodies = union
                     .variants

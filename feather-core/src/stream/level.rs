@@ -5,11 +5,11 @@ use serde_json::{Map, Value};
 use super::handle::{Handle, Member};
 use super::text::OpenText;
 use super::{Context, Follower, Progress, State};
-use crate::locate::brackets;
-use crate::read::{Reader, is_envelope_key};
+use crate::read::Reader;
+use crate::read::wrapper::is_envelope_key;
 use crate::report::Cause;
-use crate::syntax::lookahead::{self, Punct};
-use crate::syntax::{Keys, Stop, Within};
+use crate::syntax::tags::Tag;
+use crate::syntax::{Keys, Stop, Within, lists, lookahead};
 
 /// After this much more text, a syntax fault is not going to turn out to be something else.
 const PATIENCE: usize = 64;
@@ -47,7 +47,7 @@ impl Follower {
     pub(super) fn item(&mut self, context: &Context<'_>) -> Progress {
         let Some(level) = self.levels.last() else { return self.go(self.pos, State::Prose) };
         if level.is_run {
-            return self.item_of_run(context);
+            return self.item_of_run(context, level.start);
         }
         let mut reader = self.reader(context, self.pos, self.levels.len() - 1);
         let read = reader.enter(level.kind).and_then(|mut frame| {
@@ -76,10 +76,12 @@ impl Follower {
         }
     }
 
-    fn item_of_run(&mut self, context: &Context<'_>) -> Progress {
-        let next = lookahead::skip_gap(&context.text[self.pos..]);
-        let next = lookahead::after(next, Punct::Comma).map_or(next, lookahead::skip_gap);
-        if next.is_empty() {
+    fn item_of_run(&mut self, context: &Context<'_>, start: usize) -> Progress {
+        let next = lists::after_row(context.text, start, self.pos).next;
+        // A closing tag may be followed by the next row's opening one.
+        let after_tag =
+            Tag::parse(next).map_or(next, |tag| lookahead::skip_spaces(&next[tag.len..]));
+        if after_tag.is_empty() || Tag::may_be_unfinished(after_tag) {
             Progress::Waiting
         } else if lookahead::opener(next) == Some(Within::Object) {
             self.begin_item(context, None, false);
@@ -132,7 +134,7 @@ impl Follower {
         }
         let is_candidate = self.levels.last().is_none_or(|outer| outer.item_is_candidate);
         let element = root.list_element().filter(|_| is_candidate && kind == Within::Object);
-        let is_run = match (element, lookahead::key(brackets::inside(rest))) {
+        let is_run = match (element, lookahead::key(lookahead::inside(rest))) {
             (Some(_), None) if !rest.contains([':', '}']) => return Progress::Waiting,
             (Some(element), Some((key, _))) => element.declares(key),
             _ => false,

@@ -13,7 +13,7 @@ mod text;
 
 use serde_json::Value;
 
-use crate::locate::reasoning::Block;
+use crate::locate::pieces::Lexer;
 use crate::options::{Mode, Options};
 use crate::read::Reader;
 use crate::report::{Error, ErrorKind, Segment};
@@ -38,6 +38,7 @@ pub struct Follower {
     /// Everything before this is dealt with.
     pos: usize,
     state: State,
+    lexer: Lexer,
     /// The open objects and lists, outermost first.
     levels: Vec<Level>,
     /// The level that the preview shows.
@@ -53,8 +54,6 @@ pub struct Follower {
 
 enum State {
     Prose,
-    /// The index of the block's marks.
-    Reasoning(usize, Block),
     /// Before the next item of the innermost level.
     Item,
     Value,
@@ -96,6 +95,7 @@ impl Follower {
             root: Handle::of(&root.slot),
             pos: 0,
             state: State::Prose,
+            lexer: Lexer::default(),
             levels: Vec::new(),
             shown_level: None,
             is_settled: false,
@@ -123,7 +123,6 @@ impl Follower {
         }
         match self.state {
             State::Prose => self.prose(context),
-            State::Reasoning(..) => self.reasoning(context),
             State::Text(_) => self.text(context),
             State::Item => self.item(context),
             State::Value => self.value(context),

@@ -1,6 +1,7 @@
 //! Follows one string, without going back to its start for each chunk.
 
 use super::{Context, Follower, Progress, State};
+use crate::syntax::quotes::Quote;
 use crate::syntax::{escapes, lookahead, scan};
 
 /// How far past a quote the reader may need to see, to tell whether it closes its string.
@@ -39,21 +40,25 @@ impl OpenText {
             let [b'\\', word @ ..] = &bytes[special..] else { return };
             let may_go_on = word.len() < ESCAPE_BYTES
                 && match word {
-                    [b'u', ..] => {
-                        word.iter().all(|byte| byte.is_ascii_hexdigit() || b"u\\".contains(byte))
+                    [b'u' | b'x' | b'U', ..] => {
+                        word.iter().all(|byte| byte.is_ascii_hexdigit() || b"uxU\\".contains(byte))
                     }
                     _ => word.iter().all(u8::is_ascii_lowercase),
                 };
-            let len = out.len();
-            let decoded = escapes::push_plain_escape(out, bytes, special);
-            if may_go_on && (decoded.is_none() || word[0] != b'u') {
-                return out.truncate(len);
-            }
-            self.at = decoded.unwrap_or_else(|| {
-                out.truncate(len);
-                out.push(if word[0] == b'\'' { '\'' } else { '\\' });
-                special + 1 + usize::from(word[0] == b'\'')
-            });
+            let (len, quote) =
+                (out.len(), if self.quote == b'"' { Quote::Double } else { Quote::Single });
+            self.at =
+                match escapes::push_escape(out, bytes, special, escapes::Context::unknown(quote)) {
+                    Ok(end) if !may_go_on || word.first() == Some(&b'u') && end > special + 1 => {
+                        end
+                    }
+                    _ if may_go_on => return out.truncate(len),
+                    // The whole string will be refused, or show what was meant.
+                    _ => {
+                        out.push('\\');
+                        special + 1
+                    }
+                };
         }
     }
 }

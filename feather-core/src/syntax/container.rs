@@ -63,9 +63,22 @@ pub struct Frame<'a> {
     pub complete: bool,
     /// It opened with `{{`.
     pub doubled: bool,
+    /// Whether a comma had its element straight after it, and whether one had not.
+    commas: (bool, bool),
 }
 
 impl Frame<'_> {
+    /// Whether the object around it declares `key`.
+    pub fn outer_declares(&self, key: &str) -> bool {
+        self.outer_keys.is_some_and(|keys| keys.declares(key))
+    }
+
+    /// Whether its elements were not all set apart in the same way.
+    #[inline(always)]
+    pub fn has_uneven_commas(&self) -> bool {
+        self.commas.0 & self.commas.1
+    }
+
     pub fn outer_within(&self) -> Within {
         self.outer.within()
     }
@@ -117,8 +130,8 @@ impl<'a> Cursor<'a> {
         let Self { pos: start, depth: outer_depth, scope: outer, keys: outer_keys, .. } = *self;
         self.depth += 1;
         self.scope = outer.inside(kind);
-        let (first, complete, doubled) = (true, false, false);
-        Ok(Frame { start, kind, outer_depth, outer, outer_keys, first, complete, doubled })
+        let (first, complete, doubled, commas) = (true, false, false, (false, false));
+        Ok(Frame { start, kind, outer_depth, outer, outer_keys, first, complete, doubled, commas })
     }
 
     #[inline(always)]
@@ -155,7 +168,7 @@ impl<'a> Cursor<'a> {
         let (at, byte) = match after_comma {
             true => match self.byte(self.pos + 1) {
                 byte if starts.has(byte) => {
-                    self.pos += 1;
+                    (self.pos, frame.commas.0) = (self.pos + 1, true);
                     return Ok(true);
                 }
                 _ => scan::after_whitespace(bytes, self.pos + 1),
@@ -163,7 +176,7 @@ impl<'a> Cursor<'a> {
             false => scan::after_whitespace(bytes, self.pos),
         };
         if (after_comma || frame.first) && starts.has(byte) {
-            (self.pos, frame.first) = (at, false);
+            (self.pos, frame.first, frame.commas.1) = (at, false, frame.commas.1 | after_comma);
             return Ok(true);
         }
         if byte == closer && !frame.doubled && (!after_comma || self.passes_trailing_comma()) {
@@ -178,7 +191,7 @@ impl<'a> Cursor<'a> {
         // By value, so that the frame can stay in registers on the hot path.
         let more;
         (more, frame.doubled) = self.next_item_irregular(*frame)?;
-        frame.first = false;
+        (frame.first, frame.commas) = (false, (true, true));
         Ok(more)
     }
 

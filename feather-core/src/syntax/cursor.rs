@@ -37,6 +37,8 @@ pub struct Cursor<'a> {
     pub(crate) scope: Scope,
     /// The keys of the innermost object, if it has declared ones.
     pub(crate) keys: Option<&'a dyn Keys>,
+    /// Where one object holds the fields of several types, the keys of them all.
+    pub(crate) shared_keys: Option<&'a dyn Keys>,
     pub(crate) notes: Notes,
     /// Bytes read more than once.
     pub(crate) work: usize,
@@ -56,7 +58,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn new(text: &'a str, pos: usize, options: &'a Options, keep_repairs: bool) -> Self {
         let (scope, notes) = (Scope::ROOT, Notes::new(keep_repairs));
-        Self { text, pos, options, depth: 0, scope, keys: None, notes, work: 0 }
+        Self { text, pos, options, depth: 0, scope, keys: None, shared_keys: None, notes, work: 0 }
     }
 
     #[inline(always)]

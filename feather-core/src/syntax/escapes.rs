@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use super::latex::{self, Formula};
+use super::quotes::Quote;
 use super::{Cursor, Step, scan};
 use crate::report::{Cause, RepairKind};
 
@@ -17,29 +19,6 @@ pub enum Use {
     /// Nobody asked for it, so only its extent matters.
     Skipped,
 }
-
-/// LaTeX commands that begin like one of JSON's escapes.
-const LATEX: &str = "nabla ne nearrow neg neq newline newcommand nexists ngeq nleq nmid noindent \
-    nolimits nonumber not notin nparallel nsubseteq rangle rbrace rceil rfloor rho right \
-    rightarrow rightleftharpoons rm rvert tag tan tanh tau tbinom text textbf textcolor textit \
-    textnormal textrm textsf textstyle texttt tfrac therefore theta tilde times to top triangle \
-    triangleq underbrace underline underset uparrow upsilon usepackage";
-
-/// LaTeX commands whose other letters no real tab, line feed or carriage return is followed by.
-const SURELY_LATEX: &[&str] = &[
-    "times",
-    "theta",
-    "text{",
-    "textbf{",
-    "textit{",
-    "tfrac{",
-    "triangle",
-    "nabla",
-    "rightarrow",
-    "rangle",
-    "rceil",
-    "rfloor",
-];
 
 #[inline(always)]
 fn simple(letter: u8) -> Option<char> {
@@ -88,18 +67,9 @@ fn code_unit(bytes: &[u8], at: usize) -> Option<u32> {
 /// Whether a valid escape, given from its letter on, more likely starts a word such as `\frac`.
 #[inline(always)]
 fn looks_unmeant(word: &[u8]) -> bool {
-    #[cold]
-    fn is_surely_latex(word: &[u8]) -> bool {
-        SURELY_LATEX.iter().any(|command| {
-            let after = word.strip_prefix(command.as_bytes());
-            after.is_some_and(|after| {
-                command.ends_with('{') || !after.first().is_some_and(u8::is_ascii_lowercase)
-            })
-        })
-    }
     match word {
-        [b'n', b'a', b'b', ..] | [b't' | b'r', b'a'..=b'z', ..] => is_surely_latex(word),
-        [b'b' | b'f', b'a'..=b'z', ..] => true,
+        [b'n', b'a', b'b', ..] | [b't', b'a'..=b'z', ..] => latex::is_unmistakable(word),
+        [b'b' | b'f' | b'r', b'a'..=b'z', ..] => true,
         _ => false,
     }
 }
@@ -117,13 +87,6 @@ pub(super) fn plain(word: &[u8]) -> Option<u8> {
     simple(letter).filter(|_| !next.is_ascii_lowercase() || !looks_unmeant(word)).map(|c| c as u8)
 }
 
-/// Decodes the escape at `at`, or the whole run if it is `\u`, unless it is in any doubt.
-pub fn push_plain_escape(out: &mut String, bytes: &[u8], at: usize) -> Option<usize> {
-    let Some(byte) = plain(&bytes[at + 1..]) else { return push_unicode_run(out, bytes, at) };
-    out.push(char::from(byte));
-    Some(at + 2)
-}
-
 fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usize> {
     let mut at = start;
     while let Some((c, end)) = unicode(bytes, at) {
@@ -137,12 +100,14 @@ fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usiz
 pub fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
     let json = serde_json::to_string(value).unwrap_or_default();
     let (bytes, mut out, mut copied, mut next) = (json.as_bytes(), String::new(), 0, 0);
+    let may_hold_formula = latex::may_hold_formula(bytes);
     while let Some(found) = memchr::memchr(b'\\', &bytes[next..]) {
-        let at = next + found;
+        let (at, word) = (next + found, &bytes[next + found + 1..]);
         next = at + 2;
-        let is_in_doubt =
-            looks_unmeant(&bytes[at + 1..]) || starts_like_path(&bytes[at.saturating_sub(2)..]);
-        if let Some(c) = simple(bytes[at + 1]).filter(|_| is_in_doubt) {
+        let is_in_doubt = looks_unmeant(word)
+            || starts_like_path(&bytes[at.saturating_sub(2)..])
+            || may_hold_formula && in_formula(word, false).is_some();
+        if let Some(c) = simple(word[0]).filter(|_| is_in_doubt) {
             out += &json[copied..at];
             out += &format!("\\u{:04x}", u32::from(c));
             copied = next;
@@ -151,79 +116,123 @@ pub fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
     if copied == 0 { json } else { out + &json[copied..] }
 }
 
-fn is_latex(word: &[u8]) -> bool {
-    let len = word.iter().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
-    // `\ne = 1` is a new line of code.
-    LATEX.split(' ').any(|command| command.as_bytes() == &word[..len])
-        && !(len <= 3 && word[len..].starts_with(b" ="))
-}
-
 /// `server\Share`.
 fn starts_with_folder(text: &[u8]) -> bool {
     let len = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
     len > 0 && matches!(text[len..], [b'\\', b'A'..=b'Z', ..])
 }
 
-fn has_unknown_escape(raw: &[u8]) -> bool {
-    let mut at = 0;
-    while let Some(found) = raw.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
-        at += found + 1;
-        match raw.get(at).copied().unwrap_or(0) {
-            b'u' if is_latex(&raw[at..]) => return true,
-            b'u' | b'\'' | b'`' | b'_' => {}
-            letter if simple(letter).is_none() => return true,
-            _ => {}
-        }
-        at += 1;
+/// The character of Python's `\xe9` or `\U0001F600`, given from its letter on, and that length.
+/// Python writes no printable ASCII so.
+fn python_escape(word: &[u8]) -> Option<(char, usize)> {
+    let len = match word.first()? {
+        b'x' => 3,
+        b'U' => 9,
+        _ => return None,
+    };
+    let mut digits = word.get(1..len)?.iter().map(|digit| char::from(*digit).to_digit(16));
+    let code = digits.try_fold(0, |code, digit| Some(code << 4 | digit?))?;
+    Some((char::from_u32(code).filter(|c| !matches!(c, ' '..='~'))?, len))
+}
+
+/// What the rest of a string says about one of its escapes.
+#[derive(Clone, Copy)]
+pub struct Context<'f> {
+    quote: Quote,
+    using: Use,
+    /// The string has an escape that JSON lacks.
+    undoubled: bool,
+    formula: Option<&'f Formula>,
+}
+
+impl Context<'_> {
+    /// For an escape whose string has not all arrived.
+    pub fn unknown(quote: Quote) -> Self {
+        Self { quote, using: Use::Text, undoubled: false, formula: None }
     }
-    false
+}
+
+fn has_unknown_escape(raw: &[u8]) -> bool {
+    latex::escapes(raw).any(|word| match word.first().copied().unwrap_or(0) {
+        b'u' => latex::is_command(word),
+        b'\'' | b'`' | b'_' => false,
+        letter => simple(letter).is_none() && python_escape(word).is_none(),
+    })
+}
+
+/// What a formula makes of a valid escape: a command that keeps its backslash, or two readings.
+fn in_formula(word: &[u8], has_lines: bool) -> Option<Result<(), Cause>> {
+    let letters = word.iter().take(3).take_while(|byte| byte.is_ascii_alphabetic()).count();
+    match word {
+        _ if letters < 2 => None,
+        [b'n', ..] => (latex::is_command(word) && !(has_lines && letters == 2)).then_some(Ok(())),
+        [b'r' | b't', ..] if !latex::is_command(word) => Some(Err(Cause::UnclearBackslash)),
+        [b'b' | b'f' | b'r' | b't', ..] => Some(Ok(())),
+        _ => None,
+    }
+}
+
+/// Whether the backslash at `at` is part of the text.
+fn keeps_backslash(raw: &[u8], at: usize, context: Context<'_>) -> Result<bool, Cause> {
+    let (word, Context { quote, using, undoubled, formula }) = (&raw[at + 1..], context);
+    if let Some(verdict) = formula.and_then(|formula| in_formula(word, formula.has_lines)) {
+        return verdict.map(|()| true);
+    }
+    let follows_letter = raw[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+    let is_unclear = match word {
+        [b'u', ..] => return Ok(latex::is_command(word)),
+        [b'x' | b'U', ..] if !undoubled => return Ok(python_escape(word).is_none()),
+        [b'_', ..] if formula.is_some() => return Ok(true),
+        [b'_', ..] => using == Use::Text,
+        // Only an apostrophe and the string's own quote need no backslash in the text.
+        [mark @ (b'\'' | b'`'), ..] => {
+            !quote.is_closer(char::from(*mark)) && (*mark == b'`' || !follows_letter)
+        }
+        // A matrix's new row, or the start of a network path, or else one doubled backslash.
+        [b'\\', b'0'..=b'9', ..] => undoubled,
+        [b'\\', host @ ..] => undoubled && at == 0 && starts_with_folder(host),
+        [b'n', ..] if formula.is_some_and(|formula| formula.has_lines) => false,
+        [b'b' | b'f', ..] if undoubled => return Ok(true),
+        [b'n' | b'r' | b't', ..] if undoubled && latex::is_command_in_text(word) => {
+            return Ok(true);
+        }
+        [b'n' | b'r' | b't', next @ ..] if undoubled => {
+            raw.get(1..3) == Some(b":\\") || next.first().is_some_and(u8::is_ascii_lowercase)
+        }
+        [letter, ..] if simple(*letter).is_some() => looks_unmeant(word),
+        _ => return Ok(true),
+    };
+    if is_unclear { Err(Cause::UnclearBackslash) } else { Ok(false) }
 }
 
 /// Appends what the escape at `at` stands for, and gives its end.
-fn push_escape(
+pub fn push_escape(
     out: &mut String,
     raw: &[u8],
     at: usize,
-    undoubled: bool,
-    using: Use,
+    context: Context<'_>,
 ) -> Result<usize, Cause> {
     let word = &raw[at + 1..];
-    let keeps_backslash = match word {
-        [b'u', ..] if !is_latex(word) => {
-            return push_unicode_run(out, raw, at).ok_or(Cause::BrokenEscape);
+    if keeps_backslash(raw, at, context)? {
+        out.push('\\');
+        return Ok(at + 1);
+    }
+    if let Some((c, len)) = python_escape(word) {
+        // `\xc3\xa9` is two characters in a `str`, and one in `bytes`.
+        let next = word[len..].strip_prefix(b"\\").and_then(python_escape);
+        if matches!((c, next), ('\u{c2}'..='\u{f4}', Some(('\u{80}'..='\u{bf}', _)))) {
+            return Err(Cause::UnclearBackslash);
         }
-        [b'_', ..] if using == Use::Text => return Err(Cause::UnclearBackslash),
-        [b'\'' | b'`' | b'_', ..] => return Ok(at + 1),
-        [b'\\', b' ', ..] if undoubled => {
+        out.push(c);
+        return Ok(at + 1 + len);
+    }
+    match word {
+        [b'\'' | b'`' | b'_', ..] => Ok(at + 1),
+        [b'\\', b' ', ..] if context.undoubled => {
             out.push_str("\\\\");
-            return Ok(at + 2);
-        }
-        // A matrix's new row, or the start of a network path, or else one doubled backslash.
-        [b'\\', b'0'..=b'9', ..] if undoubled => return Err(Cause::UnclearBackslash),
-        [b'\\', host @ ..] if undoubled && at == 0 && starts_with_folder(host) => {
-            return Err(Cause::UnclearBackslash);
-        }
-        [b'b' | b'f', ..] if undoubled => true,
-        [b'n' | b'r' | b't', ..]
-            if undoubled && raw.get(1..3) == Some(b":\\") && !is_latex(word) =>
-        {
-            return Err(Cause::UnclearBackslash);
-        }
-        [b'n' | b'r' | b't', b'a'..=b'z', ..] if undoubled => {
-            is_latex(word).then_some(true).ok_or(Cause::UnclearBackslash)?
-        }
-        _ if looks_unmeant(word) => return Err(Cause::UnclearBackslash),
-        _ => false,
-    };
-    match word.first().copied().and_then(simple).filter(|_| !keeps_backslash) {
-        Some(c) => {
-            out.push(c);
             Ok(at + 2)
         }
-        None => {
-            out.push('\\');
-            Ok(at + 1)
-        }
+        _ => push_strict_escape(out, raw, at),
     }
 }
 
@@ -243,6 +252,7 @@ impl<'a> Cursor<'a> {
         &mut self,
         raw: &'a str,
         start: usize,
+        quote: Quote,
         using: Use,
     ) -> Step<Cow<'a, str>> {
         let bytes = raw.as_bytes();
@@ -259,19 +269,25 @@ impl<'a> Cursor<'a> {
             return Ok(Cow::Borrowed(raw));
         }
         let undoubled = has_unknown_escape(&bytes[at..]);
-        if !self.is_strict() && starts_like_path(bytes) && !is_latex(&bytes[3..]) {
+        if !self.is_strict() && starts_like_path(bytes) && !latex::is_command_in_text(&bytes[3..]) {
             return self.fail(Cause::UnclearBackslash, start + at);
         }
         let mut out = String::with_capacity(raw.len());
-        let (mut from, mut noted) = (0, false);
+        let (mut from, mut noted, formulas) = (0, false, latex::formulas(bytes));
+        let mut formulas = formulas.iter().peekable();
         while at < bytes.len() {
             out.push_str(&raw[from..at]);
+            while formulas.next_if(|formula| formula.span.end <= at).is_some() {}
+            let formula = formulas.peek().copied().filter(|formula| formula.span.contains(&at));
             let end = match self.is_strict() {
                 true => push_strict_escape(&mut out, bytes, at),
-                false => push_escape(&mut out, bytes, at, undoubled, using),
+                false => {
+                    push_escape(&mut out, bytes, at, Context { quote, using, undoubled, formula })
+                }
             };
             from = end.or_else(|cause| self.fail(cause, start + at))?;
-            if from == at + 1 && !std::mem::replace(&mut noted, true) {
+            let is_json = from > at + 1 && !matches!(bytes[at + 1], b'x' | b'U');
+            if !is_json && !std::mem::replace(&mut noted, true) {
                 self.repaired(RepairKind::Escape, start + at);
             }
             at = next_backslash(from);

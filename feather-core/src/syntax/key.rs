@@ -1,6 +1,5 @@
 //! Keys and their colons.
 
-use crate::syntax::omission;
 use std::borrow::Cow;
 use std::ops::Deref;
 
@@ -9,7 +8,7 @@ use wide::u8x16;
 use super::container::starts_json_value;
 use super::lookahead::{self, Punct};
 use super::quotes::Quote;
-use super::{Cursor, Frame, Step, escapes, scan};
+use super::{Cursor, Frame, Step, escapes, omission, scan};
 use crate::report::{Cause, RepairKind};
 
 /// The first 16 bytes of `"key":`, ready to compare in one step.
@@ -136,12 +135,23 @@ impl<'a> Cursor<'a> {
                 self.skip_gap()?;
             }
             if self.is_strict() || !self.at_punct(Punct::Colon) {
-                return self.unexpected(Cause::ExpectedColon);
+                return self
+                    .key_with_colon(&key)
+                    .map_or_else(|| self.unexpected(Cause::ExpectedColon), Ok);
             }
         }
         self.pass_punct();
         self.skip_whitespace();
         Ok(key)
+    }
+
+    /// `"age:" 41`, where the colon went inside the quotes.
+    fn key_with_colon(&mut self, key: &str) -> Option<Cow<'a, str>> {
+        let key = key.trim_end().strip_suffix(':')?;
+        (!self.is_strict() && starts_json_value(self.peek())).then(|| {
+            self.repaired(RepairKind::RenamedKey, self.pos);
+            key.to_owned().into()
+        })
     }
 
     fn quoted_key(&mut self, quote: Quote) -> Step<Cow<'a, str>> {
@@ -156,7 +166,7 @@ impl<'a> Cursor<'a> {
         if raw.contains('\n') {
             return self.fail(Cause::MissingQuote, at);
         }
-        self.unescape(raw, start, escapes::Use::Name)
+        self.unescape(raw, start, quote, escapes::Use::Name)
     }
 
     fn unquoted_key(&mut self) -> Step<Cow<'a, str>> {

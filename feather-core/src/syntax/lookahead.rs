@@ -143,6 +143,16 @@ pub fn starts_fence(text: &str) -> bool {
     text.starts_with("```") || text.starts_with("~~~")
 }
 
+/// The length of the fence that `text` starts with, and of any language after it.
+pub fn fence_len(text: &str) -> Option<usize> {
+    let rest = starts_fence(text).then(|| text.trim_start_matches(['`', '~']))?;
+    let named = rest.strip_prefix(' ').unwrap_or(rest);
+    let after = named.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let is_language = named.starts_with(char::is_alphabetic)
+        && (at_line_end(skip_blanks(after)) || opener(skip_blanks(after)).is_some());
+    Some(text.len() - if is_language { after.len() } else { rest.len() })
+}
+
 /// Each place from `from` on where a fence starts.
 pub fn fences(text: &str, from: usize) -> impl Iterator<Item = usize> {
     let marks = memchr::memchr2_iter(b'`', b'~', &text.as_bytes()[from..]).map(move |at| from + at);
@@ -161,4 +171,16 @@ pub fn closing_fence(text: &str) -> bool {
             text.bytes().take(LONGEST_FENCE).take_while(|byte| b"`~".contains(byte)).count();
         at_line_end(skip_blanks(&text[marks..]))
     }
+}
+
+/// The end of `text`, from its last `count` words on, and no more than a line of it.
+pub fn last_words(text: &str, count: usize) -> &str {
+    let near =
+        text[crate::report::quote::boundary(text, text.len().saturating_sub(80))..].trim_end();
+    near.rmatch_indices(' ').nth(count - 1).map_or(near, |(at, _)| &near[at + 1..])
+}
+
+/// What follows the opener that `text` starts with.
+pub fn inside(text: &str) -> &str {
+    skip_gap(&text[punct(text).map_or(0, |(_, len)| len)..])
 }

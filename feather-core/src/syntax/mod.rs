@@ -11,7 +11,10 @@ mod cursor;
 mod decode;
 pub mod escapes;
 mod key;
+mod latex;
+pub mod lists;
 pub mod lookahead;
+mod misquoted;
 mod notes;
 pub mod number;
 pub mod omission;
@@ -20,6 +23,7 @@ pub mod scan;
 mod separator;
 mod skip;
 mod string;
+pub mod tags;
 mod token;
 pub mod unquoted;
 

@@ -90,10 +90,7 @@ impl Notes {
     pub fn repair(&mut self, kind: RepairKind, at: usize) {
         self.repairs += 1;
         // A loss is always listed: it is what the caller has to know.
-        if self.keep_repairs && self.repairs <= MAX_REPAIRS
-            || kind.is_loss()
-            || mends_closer(kind) && self.list.len() < 2 * MAX_REPAIRS
-        {
+        if self.keep_repairs && self.repairs <= MAX_REPAIRS || kind.is_loss() {
             self.push(Noted::Repair(kind), at);
         }
     }
@@ -155,16 +152,23 @@ impl Notes {
         self.list.iter().rev().any(|note| matches!(note.what, Noted::Repair(RepairKind::CutOff)))
     }
 
-    /// Where a closer was supplied or replaced. What follows the value may yet disprove it.
-    pub fn mended_closers(&self) -> impl Iterator<Item = usize> {
-        let mends = |note: &&Note| matches!(note.what, Noted::Repair(kind) if mends_closer(kind));
-        self.list.iter().filter(mends).map(|note| note.at)
+    /// Each repair with its place, or `None` if they were not all kept.
+    pub fn all_repairs(&self) -> Option<Vec<(RepairKind, usize)>> {
+        let repairs = self.list.iter().filter_map(|note| match note.what {
+            Noted::Repair(kind) => Some((kind, note.at)),
+            _ => None,
+        });
+        Some(repairs.collect::<Vec<_>>()).filter(|listed| listed.len() == self.repairs)
     }
 
-    /// The paths of the keys that were skipped. Needs `keep_repairs`.
-    pub fn unknown_keys(&self) -> impl Iterator<Item = &Path> {
-        let is_unknown = |note: &&Note| matches!(note.what, Noted::Repair(RepairKind::UnknownKey));
-        self.list.iter().filter(is_unknown).map(|note| &note.path)
+    /// Whether an issue is about the whole value, and not about one of its fields.
+    pub fn has_issue_at_root(&self) -> bool {
+        self.list.iter().any(|note| matches!(note.what, Noted::Issue(_)) && note.path.is_root())
+    }
+
+    /// Gives each note a new place, as when the text that was read stands for another.
+    pub fn move_all(&mut self, to: impl Fn(usize) -> usize) {
+        self.list.iter_mut().for_each(|note| note.at = to(note.at));
     }
 
     /// Why reading stopped, and where.
@@ -204,7 +208,7 @@ impl Notes {
         let repairs = self.list.into_iter().filter_map(|note| match note.what {
             Noted::Repair(kind) => {
                 place = place.advanced(reply, note.at);
-                Some(Repair { kind, path: note.path, place })
+                Some(Repair { kind, path: note.path, place, tool: None })
             }
             _ => None,
         });
@@ -225,9 +229,4 @@ impl Notes {
         self.repairs -= before - tail.len();
         self.list.extend(tail.into_iter().rev());
     }
-}
-
-#[inline(always)]
-fn mends_closer(kind: RepairKind) -> bool {
-    matches!(kind, RepairKind::MissingCloser | RepairKind::MismatchedCloser)
 }

@@ -1,5 +1,9 @@
 //! The ways in which a model says that it has left something out.
 
+use super::lookahead::last_words;
+use super::scan;
+use crate::vocabulary::{ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
+
 const ELLIPSES: [char; 3] = ['…', '⋯', '⋮'];
 
 pub fn holds_ellipsis(text: &str) -> bool {
@@ -15,19 +19,49 @@ pub fn after_ellipsis(text: &str) -> Option<&str> {
         .then(|| text.trim_start_matches(|c| c == '.' || ELLIPSES.contains(&c)))
 }
 
-/// Whether `text`, where an item should be, stands for others.
+/// Whether `text`, where an item should be, stands for others: `...`, `etc.`, `(10 more)`.
 pub fn is_stand_in(text: &str) -> bool {
-    let text = text.trim_start_matches(['(', '[']);
-    starts_with_ellipsis(text) || matches!(text, "etc" | "etc." | "and so on" | "など" | "省略")
+    let inside = text.trim_start_matches(['(', '[']);
+    let is_aside = inside.len() < text.len()
+        || inside.starts_with(['+', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9'])
+            && MORE.end(inside)
+        || inside.starts_with("and ");
+    starts_with_ellipsis(inside)
+        || ET_CETERA.has(inside)
+        || is_aside && text.len() < 80 && is_in_comment(inside)
 }
 
-/// Whether a remark beside a list says that the list is not whole.
-pub fn is_admitted_in(remark: &str) -> bool {
-    const WORDS: [&str; 8] =
-        ["omitted", "remaining", "truncated", "more", "further", "etc", "skipped", "continued"];
-    const PHRASES: [&str; 5] = ["rest of", "so on", "省略", "以下略", "続く"];
-    let remark = remark.to_lowercase();
-    holds_ellipsis(&remark)
-        || remark.split(|c: char| !c.is_alphabetic()).any(|word| WORDS.contains(&word))
-        || PHRASES.iter().any(|phrase| remark.contains(phrase))
+/// Whether a comment among a list's items says that the list is not whole.
+pub fn is_in_comment(comment: &str) -> bool {
+    holds_ellipsis(comment) || OMISSION.occur_in(comment) || MORE.occur_in(comment)
+}
+
+/// Whether a sentence after a list says so. Prose has other uses for "more", so this takes more
+/// evidence than a comment does.
+pub fn is_in_sentence(sentence: &str) -> bool {
+    let sentence = sentence.trim_start_matches([' ', '*', '_', '-', '>']);
+    if starts_with_ellipsis(sentence.trim_start_matches(['(', '[', '/', '#', ' '])) {
+        return true;
+    }
+    let is_aside = sentence.starts_with(['(', '[', '（', '/', '+']) || sentence.starts_with("and ");
+    let is_offer = OFFER.occur_in(sentence);
+    let is_denied = |at: usize| NEGATION.occur_in(last_words(&sentence[..at], 3));
+    let is_about_rows = |found: &std::ops::Range<usize>| {
+        let (before, after) = (sentence[..found.start].trim_end(), sentence[found.end..].trim());
+        let is_counted = before.ends_with(char::is_numeric) || after.starts_with(char::is_numeric);
+        let is_exact = before.ends_with("the");
+        let names_rows = PART.strip_prefix(after.trim_start_matches("the ")).is_some()
+            && !after.starts_with("field");
+        is_counted || names_rows && (is_exact || !is_offer) || is_aside && !is_offer
+    };
+    OMISSION.find_all(sentence).any(|found| !is_denied(found.start))
+        || MORE.find_all(sentence).any(|found| is_about_rows(&found) && !is_denied(found.start))
+}
+
+/// A quick test that ASCII prose passes if any of its sentences says so in words.
+#[inline]
+pub fn may_be_in(prose: &[u8]) -> bool {
+    const STRONG: [[u8; 2]; OMISSION.ascii_len()] = OMISSION.rare_pairs();
+    const WEAK: [[u8; 2]; MORE.ascii_len()] = MORE.rare_pairs();
+    scan::may_have_pair(prose, &STRONG) || scan::may_have_pair(prose, &WEAK)
 }

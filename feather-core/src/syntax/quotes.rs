@@ -133,7 +133,7 @@ impl<'a> Cursor<'a> {
         if triple.is_none() && quote != Quote::Backtick && self.swallows_unquoted_key(raw) {
             return self.fail(Cause::MissingQuote, at);
         }
-        self.unescape(raw, start, using)
+        self.unescape(raw, start, quote, using)
     }
 
     fn triple_quote(&self) -> Option<&'static str> {

@@ -168,3 +168,21 @@ impl ByteSet {
         self.0[usize::from(byte)]
     }
 }
+
+/// Whether `bytes` may hold one of `pairs` of small letters, in any case.
+#[inline(always)]
+pub fn may_have_pair<const N: usize>(bytes: &[u8], pairs: &[[u8; 2]; N]) -> bool {
+    let Some(last) = bytes.len().checked_sub(17) else { return !bytes.is_empty() };
+    let (mut found, mut at) = (u8x16::splat(0), 0);
+    while let [Some(first), Some(second)] = [0, 1].map(|next| load(bytes, at.min(last) + next)) {
+        let [first, second] = [first, second].map(|block| block | u8x16::splat(0x20));
+        for [a, b] in pairs {
+            found |= equal(first, *a) & equal(second, *b);
+        }
+        if at >= last {
+            break;
+        }
+        at += 16;
+    }
+    found.to_bitmask() != 0
+}

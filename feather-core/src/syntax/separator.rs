@@ -146,7 +146,7 @@ impl<'a> Cursor<'a> {
                 if lookahead::opens_line(self.text, comment.at)
                     || self.text[comment.at..].starts_with("/*") =>
             {
-                omission::is_admitted_in(comment.text)
+                omission::is_in_comment(comment.text)
             }
             Within::List => omission::holds_ellipsis(comment.text),
             _ => !frame.complete && omission::starts_with_ellipsis(comment.text),
@@ -160,9 +160,9 @@ impl<'a> Cursor<'a> {
             Within::List => {
                 stands_alone
                     || frame.first && self.text[comment.at..].starts_with("/*")
-                    || omission::is_admitted_in(comment.text)
+                    || omission::is_in_comment(comment.text)
             }
-            _ => stands_alone && !frame.complete && omission::is_admitted_in(comment.text),
+            _ => stands_alone && !frame.complete && omission::is_in_comment(comment.text),
         };
         if omits { self.fail(Cause::Omission, comment.at) } else { Ok(()) }
     }

@@ -43,6 +43,8 @@ impl<'a> Cursor<'a> {
             self.skip_items(frame, Within::List)
         } else if self.literal(b"true") || self.literal(b"false") || self.literal(b"null") {
             Ok(())
+        } else if self.tuple_as_list()?.is_some() {
+            Ok(())
         } else {
             self.token(Use::Skipped).map(drop)
         }

@@ -1,7 +1,7 @@
 //! Well-formed strings, at speed.
 
 use super::decode::decode;
-use super::{Cursor, escapes, scan};
+use super::{Cursor, escapes, latex, scan};
 
 impl<'a> Cursor<'a> {
     /// A well-formed string with no escapes. Leaves the cursor alone for anything else.
@@ -55,7 +55,9 @@ impl<'a> Cursor<'a> {
             return None;
         }
         let (text, end) = decode(bytes, start)?;
-        (self.byte(end) == b'"' && self.surely_ends_string(end + 1)).then(|| {
+        let raw = &bytes[start..end];
+        let is_in_doubt = latex::may_hold_formula(raw) && latex::has_doubtful_escape(raw);
+        (self.byte(end) == b'"' && self.surely_ends_string(end + 1) && !is_in_doubt).then(|| {
             self.pos = end + 1;
             text
         })

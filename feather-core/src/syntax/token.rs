@@ -1,4 +1,4 @@
-//! Any one scalar, and skipping any value.
+//! Any one scalar.
 
 use std::borrow::Cow;
 
@@ -66,13 +66,18 @@ impl<'a> Cursor<'a> {
             self.repaired(RepairKind::Quotes, at);
             return Ok(Token::Text(text.into()));
         }
+        if matches!(self.peek(), b'"' | b'\\' | b't' | b'f' | b'n')
+            && let Some(token) = self.misquoted_value(using)?
+        {
+            return Ok(token);
+        }
         match Quote::opening(self.rest()) {
             Some(quote)
                 if quote == Quote::Double || !self.is_strict() && !self.at_closing_fence() =>
             {
                 self.irregular_string(quote, using).map(Token::Text)
             }
-            _ => self.unquoted_value(),
+            _ => self.unquoted_value(using),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Values with no quotes: where they end, and which are refused.
 
+use super::escapes::Use;
 use super::lookahead::{self, Punct};
 use super::quotes::Quote;
-use super::{Cursor, Step, Token, Within, number};
+use super::{Cursor, Step, Token, Within, lists, number, omission};
 use crate::report::{Cause, RepairKind};
-use crate::syntax::omission;
+use crate::vocabulary::NULL;
 
 /// `true`, `false` or `null`, in any language's spelling.
 pub fn keyword(word: &str) -> Option<Token<'_>> {
@@ -14,6 +15,13 @@ pub fn keyword(word: &str) -> Option<Token<'_>> {
         "null" | "Null" | "NULL" | "None" | "undefined" => Token::Null(word),
         _ => return None,
     })
+}
+
+/// Whether `word`, with no quotes, means null: a keyword, `nil`, `~` or `N/A`.
+pub fn is_null(word: &str) -> bool {
+    matches!(word, "nil" | "Nil" | "~")
+        || NULL.has(word)
+        || matches!(keyword(word), Some(Token::Null(_)))
 }
 
 /// The length of the number or keyword that `text` starts with.
@@ -42,7 +50,8 @@ pub fn may_start_placeholder(text: &[u8]) -> bool {
         starts
     };
     text.first_chunk::<3>().is_some_and(|start @ [first, ..]| {
-        matches!(first, b'<' | b'.') || first.is_ascii_lowercase() && STARTS.contains(start)
+        matches!(first, b'<' | b'.' | b'_' | b'[' | b'{')
+            || first.is_ascii_lowercase() && STARTS.contains(start)
     })
 }
 
@@ -56,6 +65,18 @@ pub fn is_placeholder(text: &str) -> bool {
         words.map(|word| word.trim_end_matches(['[', ']', '?']))
     };
     text.len() < 40 && words().next().is_some() && words().all(|word| TYPES.contains(&word))
+}
+
+/// `___`, or a field's own name in brackets: `<email>`, `{{name}}`, `[Customer Name]`.
+pub fn is_blank_to_fill(text: &str, is_own_name: impl Fn(&str) -> bool) -> bool {
+    let brackets = [("<", ">"), ("{{", "}}"), ("{", "}"), ("[", "]")];
+    let inside =
+        brackets.iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let is_name = |name: &str| {
+        name.len() < 40 && name.chars().all(|c| c.is_alphabetic() || " _-".contains(c))
+    };
+    text.len() >= 3 && text.bytes().all(|byte| byte == b'_')
+        || inside.is_some_and(|name| is_name(name) && (is_own_name(name) || is_placeholder(name)))
 }
 
 /// Why unquoted `text` can't be taken for a value.
@@ -112,9 +133,12 @@ fn holds_more_than_text(text: &str) -> bool {
 
 impl<'a> Cursor<'a> {
     #[inline(never)]
-    pub(super) fn unquoted_value(&mut self) -> Step<Token<'a>> {
+    pub(super) fn unquoted_value(&mut self, using: Use) -> Step<Token<'a>> {
         let (start, rest) = (self.pos, self.rest());
         let literal = literal_len(rest).filter(|len| self.ends_literal(&rest[*len..]));
+        if self.within() == Within::List && !self.is_strict() && is_unclear_element(rest) {
+            return self.fail(Cause::UnquotedText, start);
+        }
         let len = match literal {
             Some(len) => len,
             None if self.is_strict() => return self.refuse_in_strict(),
@@ -136,10 +160,11 @@ impl<'a> Cursor<'a> {
             _ if self.is_strict() => return self.fail(Cause::ExpectedValue, start),
             Some(token) => (token, RepairKind::Literal),
             None if literal.is_some() => (Token::LooseNumber(text), RepairKind::NumberSyntax),
+            None if is_null(text) => (Token::Null(text), RepairKind::Literal),
             None => match fault(text)
                 .or_else(|| self.remark_in_list(start, text))
                 .or_else(|| self.swallowed_key(text))
-                .or_else(|| self.false_next_key(start))
+                .or_else(|| self.false_next_key(start, using))
             {
                 Some(cause) => return self.fail(cause, start),
                 None => (Token::Word(text), RepairKind::UnquotedText),
@@ -167,19 +192,13 @@ impl<'a> Cursor<'a> {
             Some((punct, _)) => {
                 matches!(punct, Punct::Close(_)) || spaced && self.within() == Within::List
             }
+            None if self.within() == Within::Root && starts_with_group(next) => false,
             None if self.within() == Within::Object => {
                 let is_key =
                     |(key, _): (&str, _)| !key.contains(' ') || Quote::opening(next).is_some();
                 lookahead::closing_fence(next) || spaced && lookahead::key(next).is_some_and(is_key)
             }
-            // `1 234` may be one number.
-            None => {
-                let is_group =
-                    |len| len == 3 && next.as_bytes()[..3].iter().all(u8::is_ascii_digit);
-                spaced
-                    && (Quote::opening(next).is_some()
-                        || literal_len(next).is_some_and(|len| !is_group(len)))
-            }
+            None => spaced && (Quote::opening(next).is_some() || literal_len(next).is_some()),
         }
     }
 
@@ -224,34 +243,48 @@ impl<'a> Cursor<'a> {
         self.declares(last_word).then_some(Cause::UnquotedText)
     }
 
-    /// In `Monday, 10:30` or `fine, see https://…`, what looks like the next key is more of the
-    /// text at `start`. If this member's key has quotes, any bare unknown key is as doubtful.
-    fn false_next_key(&self, start: usize) -> Option<Cause> {
+    /// In `Monday, 10:30` or `Call Bob, re: the invoice`, what looks like the next key may be more
+    /// of the text at `start`.
+    fn false_next_key(&self, start: usize, using: Use) -> Option<Cause> {
         let next = lookahead::skip_spaces(self.rest());
         let next = lookahead::after(next, Punct::Comma).map_or(next, lookahead::skip_spaces);
-        if self.within() != Within::Object || Quote::opening(next).is_some() {
-            return None;
-        }
-        let (key, value) = lookahead::key(next).filter(|(key, _)| !self.declares(key))?;
+        let (key, value) = lookahead::key(next)
+            .filter(|(key, _)| self.within() == Within::Object && !self.declares(key))?;
+        let own_key = self.text[..start].trim_end_matches([' ', ':']);
+        let (was_quoted, is_quoted) =
+            (own_key.ends_with(['"', '\'']), Quote::opening(next).is_some());
+        let is_on_same_line = !self.rest()[..self.rest().len() - next.len()].contains('\n');
+        let is_one_word = !self.text[start..self.pos].contains(' ');
+        let may_be_text = self.keys.is_some()
+            && !self.shared_keys.is_some_and(|keys| keys.declares(key))
+            && match (was_quoted, is_quoted) {
+                (true, false) => true,
+                (true, true) if is_one_word => false,
+                _ => is_on_same_line && using != Use::Skipped,
+            };
         let is_digit = |c: char| c.is_ascii_digit();
         let before_hour = key.trim_end_matches(is_digit);
         let is_time = matches!(key.len() - before_hour.len(), 1 | 2)
             && !before_hour.ends_with(|c: char| c.is_ascii_lowercase() || c == '_')
             && value.get(..2).is_some_and(|minutes| minutes.chars().all(is_digit));
-        let own_key = self.text[..start].trim_end_matches([' ', ':']);
-        let among_quoted_keys = self.keys.is_some() && own_key.ends_with(['"', '\'']);
-        (is_time || value.starts_with("//") || among_quoted_keys).then_some(Cause::UnquotedText)
+        (may_be_text || !is_quoted && (is_time || value.starts_with("//")))
+            .then_some(Cause::UnquotedText)
     }
 
     /// Among quoted elements, loose words such as `and 3 more` are a remark. In `1,000 yen`, the
-    /// words after the comma are no element either.
+    /// words after the comma are no element either, and nor is the year in `March 4, 2026`.
     fn remark_in_list(&self, start: usize, text: &str) -> Option<Cause> {
         let (before, is_digit) = (&self.text[..start], |c: char| c.is_ascii_digit());
         let previous = before.trim_end().trim_end_matches(',').trim_end();
         let is_group = before.strip_suffix(',').is_some_and(|number| number.ends_with(is_digit))
             && text.len() - text.trim_start_matches(is_digit).len() == 3;
+        let next = self.rest().strip_prefix(',').map(lookahead::skip_blanks);
+        let goes_on = text.ends_with(is_digit)
+            && next.is_some_and(|next| next.starts_with(is_digit) && literal_len(next).is_some());
         let is_remark = self.within() == Within::List
-            && (is_group || text.contains(' ') && self.follows_closed_value(previous.len()));
+            && (is_group
+                || goes_on
+                || text.contains(' ') && self.follows_closed_value(previous.len()));
         is_remark.then_some(Cause::UnquotedText)
     }
 }
@@ -263,4 +296,27 @@ fn is_word_before_comment(before: &str, here: &str) -> bool {
         && before.len() < 40
         && !before.trim_end().contains(' ')
         && !lookahead::first_line(here).trim_end().ends_with([',', '}', ']'])
+}
+
+/// Whether `text` starts with exactly three digits, as after a separator of thousands.
+fn starts_with_group(text: &str) -> bool {
+    text.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
+}
+
+/// `640 480` may be one number or two, and a bullet may be part of its element or not.
+fn is_unclear_element(text: &str) -> bool {
+    let near = &text[..crate::report::quote::boundary(text, 32)];
+    let unsigned = near.strip_prefix('-').unwrap_or(near);
+    let after_digits = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
+    let next = lookahead::skip_blanks(after_digits);
+    let is_grouped = (1..=3).contains(&(unsigned.len() - after_digits.len()))
+        && next.len() < after_digits.len()
+        && starts_with_group(next);
+    // NumPy writes `[1. 2. 3.]`.
+    let has_bullet = lists::bullet(lookahead::first_line(near)).is_some_and(|(_, item)| {
+        !item.is_empty()
+            && literal_len(item).is_none()
+            && lookahead::punct(item).is_none_or(|(punct, _)| matches!(punct, Punct::Open(_)))
+    });
+    is_grouped || has_bullet && !near.trim_start_matches(char::is_numeric).starts_with('、')
 }

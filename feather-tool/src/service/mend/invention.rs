@@ -2,50 +2,25 @@
 
 use feather_core::{Error, ErrorKind, Issue, IssueCode, Value};
 
-use super::outline::Outline;
-
-const CUT_OFF: &str = "the reply is cut off";
-const ABSENT: &str = "the reply lacks all or part of the answer";
-
 /// Why the reply can't be mended without inventing something, if so.
-pub fn needed_for(reply: &str, error: &Error) -> Option<&'static str> {
+pub fn needed_for(error: &Error) -> Option<&'static str> {
     match error.kind() {
-        ErrorKind::Truncated => Some(CUT_OFF),
-        ErrorKind::NotFound => Some(ABSENT),
+        ErrorKind::Truncated => Some("the reply is cut off"),
+        _ if error.lacks_content() => Some("the reply lacks all or part of the answer"),
         ErrorKind::Ambiguous => Some("the reply has more than one reading"),
-        ErrorKind::Syntax if leaves_something_out(error) => Some(ABSENT),
-        ErrorKind::Syntax => match Outline::of(reply) {
-            Outline { may_be_cut_off: true, .. } => Some("the reply may be cut off"),
-            outline => outline.has_ellipsis.then_some(ABSENT),
-        },
+        ErrorKind::Syntax => None,
         ErrorKind::Invalid if error.omitted_issues() == 0 => error.issues().iter().find_map(lack),
         _ => Some("the reply is over a limit"),
     }
 }
 
-fn leaves_something_out(error: &Error) -> bool {
-    let cause = serde_json::to_value(error).unwrap_or_default()["cause"].take();
-    ["omission", "placeholder", "not_a_number", "expected_value"].iter().any(|name| cause == *name)
-}
-
 fn lack(issue: &Issue) -> Option<&'static str> {
-    use IssueCode::{MisnamedKey, Missing, NotAllowed, Pattern, UnknownKey, WrongType};
+    use IssueCode::{MisnamedKey, NotAllowed, Pattern, UnknownKey, WrongType};
     match issue.code() {
-        Missing => Some(ABSENT),
-        _ if issue.received().is_some_and(states_nothing) => Some(ABSENT),
         WrongType | Pattern | NotAllowed | UnknownKey | MisnamedKey => None,
         // Told "at most 150", a model writes 150.
         _ => Some("only the source can put one of the values right"),
     }
-}
-
-/// `[]`, `"?"` or `"not stated"`.
-fn states_nothing(received: &str) -> bool {
-    const WORDS: &str = "null none nil na unknown unspecified unavailable undefined missing tbd \
-        notstated notgiven notprovided notspecified notmentioned notavailable notapplicable \
-        notfound 不明 なし 未定 記載なし";
-    let value = folded(received);
-    value.is_empty() || WORDS.split(' ').any(|word| word == value)
 }
 
 /// What the model's JSON has made up or left out, if anything.
@@ -57,7 +32,7 @@ pub fn found_in(mended: &str, reply: &str, error: &Error) -> Option<&'static str
     let may_drop = error.issues().len();
     if is_new(&value, false, &folded(reply)) {
         Some("has a field that the reply does not give")
-    } else if count_keys(&value) + may_drop < Outline::of(reply).keys {
+    } else if count_keys(&value) + may_drop < reply.matches("\":").count() {
         Some("leaves out part of the reply")
     } else {
         None

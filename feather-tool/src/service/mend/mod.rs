@@ -3,7 +3,6 @@
 mod backoff;
 mod chat;
 mod invention;
-mod outline;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -50,7 +49,7 @@ impl Mender {
 
     fn mend_by(&self, deadline: Instant, case: &Case) -> Result<Answer, String> {
         let Case { reply, schema, error, locale } = case;
-        if let Some(reason) = invention::needed_for(reply, error) {
+        if let Some(reason) = invention::needed_for(error) {
             return Err(format!("the model was not asked: {reason}"));
         }
         let format = schema.clone().unwrap_or_else(Schema::of::<Value>);

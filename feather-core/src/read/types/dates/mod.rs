@@ -8,21 +8,7 @@ mod jiff;
 use crate::read::coerce;
 use crate::report::ValueType;
 use crate::shape::Misread;
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::vocabulary::{MONTHS, ORDINAL_ENDINGS};
 
 /// Implements `Formatted` and `Read` for a type whose `FromStr` takes ISO 8601.
 macro_rules! temporal {
@@ -74,6 +60,15 @@ fn to_iso(text: &str, of: ValueType) -> Result<String, Misread> {
         iso += &rest.time().ok_or(Misread::WrongType)?;
     }
     if of == ValueType::Instant {
+        // `09:00-11:00` is more often a range of times.
+        let (time, end) =
+            (&text[..text.len() - rest.0.len()], rest.0.trim_start().strip_prefix('-'));
+        let start = &iso[iso.len().saturating_sub(8)..];
+        if time.matches(':').count() == 1
+            && end.is_some_and(|end| end.contains(':') && *format!("{end:0>5}") > *start)
+        {
+            return Err(Misread::TwoReadings);
+        }
         iso += &rest.offset().ok_or(Misread::WrongType)?;
     }
     if rest.0.is_empty() { Ok(iso) } else { Err(Misread::WrongType) }
@@ -151,7 +146,7 @@ impl<'t> Scanner<'t> {
     }
 
     fn day(&mut self) -> Option<u32> {
-        self.number(1..=2).inspect(|_| _ = self.skip_any(&["st", "nd", "rd", "th"]))
+        self.number(1..=2).inspect(|_| _ = self.skip_any(ORDINAL_ENDINGS))
     }
 
     fn month_name(&mut self) -> Option<u32> {

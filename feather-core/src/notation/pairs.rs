@@ -2,21 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::{Refusal, Rewritten, lines};
+use super::{Outcome, Refusal, Rewritten, Text, lines, span_of};
 use crate::report::Cause;
-use crate::shape::View;
-use crate::syntax::Token;
 use crate::syntax::escapes::to_json;
-use crate::syntax::unquoted::{is_placeholder, keyword};
+use crate::syntax::lists::bullet;
+use crate::syntax::unquoted::{is_null, is_placeholder};
+use crate::vocabulary::{APOLOGY, OFFER};
 
 pub struct Pair<'t> {
     pub key: &'t str,
     pub value: Cow<'t, str>,
+    /// From its key to the end of its value.
     pub line: &'t str,
 }
 
 fn split(line: &str) -> Option<(&str, &str)> {
-    let line = lines::bullet(line).map_or(line, |(_, rest)| rest).trim_start_matches(['#', ' ']);
+    let line = bullet(line).map_or(line, |(_, rest)| rest).trim_start_matches(['#', ' ']);
     let (key, value) = line.split_once([':', '：'])?;
     // `**Key:** value` closes its bold after the colon.
     let value = if key.matches("**").count() == 1 {
@@ -53,7 +54,9 @@ pub fn all_pairs<'t>(
             lines::indentation(lines[next]) > lines::indentation(lines[start]) + 1
         });
         // After a sentence, `First: price` may be more of the same text.
-        let may_go_on = (value.is_empty() || value.ends_with(['.', ':', '。'])) && below.is_empty();
+        let is_open = value.is_empty() || value.ends_with(['.', ':', '。']);
+        let may_go_on = is_open
+            && (below.is_empty() || value.is_empty() && below.iter().all(|line| line.is_empty()));
         let next_key = next.and_then(|next| split(lines[next])).map(|(key, _)| key);
         let value = match is_text(key) {
             Some(true) if may_go_on && next_key.is_some_and(|key| is_text(key).is_none()) => {
@@ -86,7 +89,7 @@ fn whole_value<'t>(
         let may_go_on = is_text
             && first.ends_with(['.', '。'])
             && first.contains([' ', '。'])
-            && !lines::is_sign_off(line);
+            && !OFFER.occur_in(line);
         !is_bounded
             && !first.is_empty()
             && !first.ends_with(':')
@@ -110,7 +113,7 @@ fn whole_value<'t>(
             || line.contains(": ")
             || line.ends_with(':');
         !starts_anew
-            && lines::bullet(line).is_none()
+            && bullet(line).is_none()
             && lines::indentation(line) == lines::indentation(second)
             && (is_bounded || line.is_ascii() || !is_remark(line))
     };
@@ -121,30 +124,58 @@ fn whole_value<'t>(
     Ok(all.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").into())
 }
 
-pub(super) fn rewrite<'t>(
-    lines: &[&'t str],
-    view: View<'_>,
-) -> Result<Option<Rewritten<'t>>, Refusal<'t>> {
+/// The text of `section`, which runs from one declared label to the next, if it is all one value.
+/// A short value with another label straight after it is not.
+fn paragraphs<'t>(text: &Text<'t>, section: &[&'t str]) -> Option<Pair<'t>> {
+    let ((key, first), below) = (split(section[0])?, &section[1..]);
+    let second = below.iter().find(|line| !line.is_empty())?;
+    let is_label = split(second).is_some_and(|(_, value)| !value.is_empty());
+    let is_prose =
+        first.ends_with(['.', ':', '。']) && (below[0].is_empty() || lines::is_sentence(second));
+    let is_yaml = matches!(first, "|" | ">" | "|-" | ">-")
+        || is_label && lines::indentation(second) > lines::indentation(section[0]) + 1;
+    let is_sibling = is_label && !first.is_empty() && !is_prose;
+    if is_yaml || is_sibling || !text.view.field(key)?.is_free_text() {
+        return None;
+    }
+    // The lines as they were written, with any fence among them.
+    let last = below.iter().rposition(|line| !line.is_empty())?;
+    let span = span_of(text.reply, [section[0], below[last]]);
+    let end = span.end
+        + text.reply[span.end..]
+            .trim_start()
+            .strip_prefix("```")
+            .map_or(0, |rest| text.reply.len() - span.end - rest.len());
+    let is_whole =
+        |part: &&str| text.span(part).contains(&span.start) && text.span(part).end >= end;
+    let part = text.parts.partition_point(|part| text.span(part).end <= span.start);
+    text.parts.get(part).filter(|part| is_whole(part))?;
+    let value = text.reply[text.span(first).start..end].trim().replace("\r\n", "\n");
+    Some(Pair { key, value: value.into(), line: &text.reply[span.start..end] })
+}
+
+pub fn rewrite<'t>(text: &Text<'t>) -> Outcome<'t> {
+    let (lines, view) = (text.lines, text.view);
     let is_text = |key: &str| {
         let field = view.field(key);
         view.declares(key).then(|| {
             field.is_none_or(|field| field.list_element().unwrap_or(field).takes_free_text())
         })
     };
-    let declared: Vec<_> =
-        lines.iter().filter_map(|line| split(line)).filter(|(key, _)| view.declares(key)).collect();
-    let has_prose = || {
-        lines
+    let labelled = lines.iter().enumerate().filter_map(|(index, line)| Some((index, split(line)?)));
+    let (starts, declared): (Vec<_>, Vec<_>) =
+        labelled.filter(|(_, (key, _))| view.declares(key)).unzip();
+    let (Some(&first), Some(&last)) = (starts.first(), starts.last()) else { return Ok(None) };
+    let is_prose = |line: &&str| !line.is_empty() && split(line).is_none();
+    let is_stray = declared.len() == 1
+        && lines
             .iter()
-            .any(|line| !line.is_empty() && split(line).is_none() && !line.ends_with([':', '：']))
-    };
-    let explains_itself = lines
-        .iter()
-        .any(|line| lines::is_apology(line) && (declared.len() == 1 || split(line).is_none()));
+            .any(|line| is_prose(line) && !line.ends_with([':', '：']) || APOLOGY.occur_in(line));
     let is_json = lines.iter().any(|line| {
         line.trim_start().starts_with(['{', '}']) || line.contains("\", \"") && line.ends_with('}')
     });
-    if declared.is_empty() || declared.len() == 1 && has_prose() || explains_itself || is_json {
+    let apologises = lines[last..].iter().any(|line| is_prose(line) && APOLOGY.occur_in(line));
+    if is_stray || is_json || apologises || lines::is_turned_by(&lines[..first]) {
         return Ok(None);
     }
     if declared
@@ -159,16 +190,30 @@ pub(super) fn rewrite<'t>(
     if let Some((_, value)) = declared.iter().find(|(_, value)| holds_key(value)) {
         return Err((Cause::UnclearLines, value));
     }
-    let pairs = all_pairs(lines, &is_text)?;
-    let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else { return Ok(None) };
-    let members =
-        pairs.iter().map(|pair| Ok(format!("{}:{}", to_json(pair.key), json_value(pair)?)));
-    let members: Vec<String> = members.collect::<Result<_, _>>()?;
-    Ok(Some(Rewritten {
-        json: format!("{{{}}}", members.join(",")),
-        from: [first.line, last.line],
-        is_guess: false,
-    }))
+    let (mut pairs, mut from) = (Vec::new(), 0);
+    for section in starts.windows(2) {
+        let is_nested =
+            lines::indentation(lines[section[1]]) > lines::indentation(lines[section[0]]) + 1;
+        if let Some(pair) = paragraphs(text, &lines[section[0]..section[1]]).filter(|_| !is_nested)
+        {
+            // With the label's own line, which bounds the value before it.
+            let mut before = all_pairs(&lines[from..=section[0]], &is_text)?;
+            before.pop();
+            pairs.extend(before.into_iter().map(|pair| (pair, false)).chain([(pair, true)]));
+            from = section[1];
+        }
+    }
+    pairs.extend(all_pairs(&lines[from..], &is_text)?.into_iter().map(|pair| (pair, false)));
+    let mut rewritten = Rewritten::default();
+    for (index, (pair, is_paragraphs)) in pairs.iter().enumerate() {
+        let value = if *is_paragraphs { to_json(&pair.value) } else { json_value(pair)? };
+        rewritten.push(
+            &format!("{}{}:{value}", if index == 0 { '{' } else { ',' }, to_json(pair.key)),
+            text.span(pair.line),
+        );
+    }
+    rewritten.json.push('}');
+    Ok(Some(rewritten))
 }
 
 /// `[Company Name]`.
@@ -184,10 +229,9 @@ fn json_value<'t>(pair: &Pair<'t>) -> Result<String, Refusal<'t>> {
         || value.ends_with('}') && !value.contains('{')
         || ["\":", " // ", " # "].iter().any(|mark| value.contains(mark));
     match value {
-        _ if !value.starts_with('"')
-            && matches!(keyword(lines::unwrapped(value)), Some(Token::Null(_))) =>
-        {
-            Ok("null".into())
+        // The reader knows whether it is null or a choice.
+        _ if !value.starts_with('"') && is_null(lines::unwrapped(value)) => {
+            Ok(lines::unwrapped(value).into())
         }
         _ if is_scrap_of_json => Err((Cause::UnclearLines, pair.line)),
         _ if value.starts_with('"') && serde_json::from_str::<String>(value).is_ok() => {

@@ -2,6 +2,8 @@
 
 use crate::read::coerce;
 use crate::syntax::lookahead;
+use crate::syntax::tags::{Style, Tag};
+use crate::vocabulary::{APOLOGY, NEGATION, OFFER, REQUEST, WHOLE_ANSWER};
 
 /// Each line without its trailing space, tags and chat tokens. A fence or a rule is a blank line.
 pub fn of<'t>(pieces: &[&'t str]) -> Vec<&'t str> {
@@ -27,41 +29,31 @@ fn is_rule(line: &str) -> bool {
     line.trim().len() > 2 && line.bytes().all(|byte| b"-*_= ".contains(&byte))
 }
 
-fn is_tag(inside: &str) -> bool {
-    (1..40).contains(&inside.len())
-        && inside.chars().all(|c| c.is_alphanumeric() || "/|_-｜▁".contains(c))
-}
-
 fn undressed(line: &str) -> &str {
     let mut line = line.trim_start_matches('\u{feff}').trim_end();
     if is_fence(line) || is_rule(line) {
         return &line[..0];
     }
-    line = line.strip_prefix("[/INST]").unwrap_or(line);
-    while let Some((_, rest)) = line
-        .trim_start()
-        .strip_prefix('<')
-        .and_then(|rest| rest.split_once('>'))
-        .filter(|(tag, _)| is_tag(tag))
-    {
-        line = rest;
+    let is_framing = |tag: &Tag<'_>| {
+        tag.is_chat_token() || tag.style == Style::Element && tag.attributes.is_empty()
+    };
+    while let Some(tag) = Tag::parse(line.trim_start()).filter(is_framing) {
+        line = &line.trim_start()[tag.len..];
     }
     // At the end, `<name>` is a placeholder and `Vec<T>` is text.
-    let closes = |(before, tag): &(&str, &str)| {
-        let is_text = tag.strip_prefix('/').is_some_and(|name| {
-            before.contains(&format!("<{name}")) || matches!(before.trim(), "-" | "*")
-        });
-        !is_text
-            && is_tag(tag)
-            && (tag.starts_with(['/', '|', '｜']) || tag.starts_with("end_of") || *tag == "eos")
-    };
     for _ in 0..4 {
-        let Some((rest, _)) =
-            line.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).filter(closes)
+        let Some(tag) =
+            Tag::ending(line).filter(|tag| is_framing(tag) && (tag.closes || tag.is_chat_token()))
         else {
             break;
         };
-        line = rest.trim_end();
+        let before = line[..line.len() - tag.len].trim_end();
+        if !tag.is_chat_token()
+            && (before.contains(&format!("<{}", tag.name)) || matches!(before.trim(), "-" | "*"))
+        {
+            break;
+        }
+        line = before;
     }
     if lookahead::skip_spaces(line).is_empty() { &line[..0] } else { line }
 }
@@ -92,35 +84,6 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-/// What marks a line as an item.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bullet {
-    Plain,
-    Numbered(u32),
-}
-
-/// The mark that a line opens with, and the text after it.
-pub fn bullet(line: &str) -> Option<(Bullet, &str)> {
-    let line = line.trim_start();
-    let spaced = |rest: &'_ str| rest.starts_with(char::is_whitespace);
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let (mark, rest) = match line[..line.len() - unnumbered.len()].parse() {
-        Ok(number) => {
-            let rest = unnumbered.strip_prefix(['.', ')']).filter(|rest| {
-                spaced(rest) || !rest.is_ascii() && !rest.starts_with(|c: char| c.is_ascii())
-            });
-            (Bullet::Numbered(number), rest.or(unnumbered.strip_prefix(['．', '、', '）']))?)
-        }
-        Err(_) => {
-            let rest = line.strip_prefix(['-', '*', '+', '–']).filter(|rest| spaced(rest));
-            (Bullet::Plain, rest.or(line.strip_prefix(['•', '・', '●', '▪']))?)
-        }
-    };
-    let rest = rest.trim_start();
-    let unboxed = ["[ ] ", "[x] ", "[X] "].iter().find_map(|checkbox| rest.strip_prefix(checkbox));
-    Some((mark, unboxed.unwrap_or(rest).trim_start()))
-}
-
 /// The text inside the bold, code marks or quotes that enclose all of it.
 pub fn unwrapped(text: &str) -> &str {
     let peel = |text: &'_ str, (open, close): (char, char)| {
@@ -136,23 +99,36 @@ pub fn unwrapped(text: &str) -> &str {
     })
 }
 
-/// Whether the model is saying that it can't or won't answer.
-pub fn is_apology(line: &str) -> bool {
-    const SIGNS: &str = "unfortunately|i can't|i cannot|i can not|i couldn't|i could not|i won't|i'm unable|i am unable|i was unable|\
-        i'm not able|i am not able|i don't have|i don't see|i do not|i need more|sorry, but|please provide|please send|\
-        申し訳|できません|すみません";
-    has_any(line, SIGNS)
+/// Whether `text` has no more words than a name or a title.
+pub fn is_short(text: &str) -> bool {
+    text.len() <= 80 && text.split(' ').count() <= 6
 }
 
-/// Whether the model is closing its turn, and so no longer giving a value.
-pub fn is_sign_off(line: &str) -> bool {
-    has_any(
-        line,
-        "let me know|hope th|hope it|feel free|anything else|would you like|if you need|お知らせ|お申し付け",
-    )
+/// Whether unquoted text reads as one value and not as a remark: one word, or words in capitals.
+pub fn is_name(text: &str) -> bool {
+    is_short(text)
+        && !text.ends_with(['.', '!', '?', ':', '。'])
+        && (!text.contains(' ')
+            && text.chars().count() <= 40
+            && (text.is_ascii() || text.chars().count() <= 8)
+            || text.contains(' ')
+                && !text.split(' ').any(|word| word.starts_with(char::is_lowercase)))
 }
 
-fn has_any(line: &str, signs: &str) -> bool {
-    let line = line.to_lowercase().replace('’', "'");
-    signs.split('|').any(|sign| line.contains(sign))
+/// Whether a line asks for something, other than by offering more help.
+pub fn is_request(line: &str) -> bool {
+    (REQUEST.occur_in(line) || line.contains(['?', '？'])) && !OFFER.occur_in(line)
+}
+
+/// Whether what leads into a list or into labelled lines shows that they are not the answer.
+pub fn is_turned_by(lead: &[&str]) -> bool {
+    let last = lead.iter().rfind(|line| !line.is_empty());
+    lead.iter().any(|line| APOLOGY.occur_in(line))
+        || last.is_some_and(|line| {
+            NEGATION.occur_in(line) || REQUEST.occur_in(line) || line.contains(['?', '？'])
+        })
+}
+
+pub fn is_answer_tag(tag: &Tag<'_>) -> bool {
+    !tag.closes && tag.name.split('_').next_back().is_some_and(|word| WHOLE_ANSWER.has(word))
 }

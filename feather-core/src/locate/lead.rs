@@ -1,0 +1,178 @@
+//! What the words that lead into a value say about it.
+
+use std::ops::Range;
+
+use crate::report::quote;
+use crate::syntax::lookahead::{self, last_words};
+use crate::syntax::tags::Tag;
+use crate::syntax::{lists, scan};
+use crate::vocabulary::*;
+
+/// What stands straight before a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
+    /// The start of a line, a fence or a tag.
+    Line,
+    Colon,
+    /// "is", "are" or は.
+    Copula,
+    Word,
+    /// Nothing but the end of a name or a call, as in `row["id"]`.
+    Attached,
+    Punctuation,
+}
+
+const DECORATION: [char; 7] = [' ', '\t', '\u{3000}', '\u{feff}', '`', '*', '"'];
+
+/// As much of the text before `at` as can matter.
+fn behind(text: &str, at: usize) -> &str {
+    &text[quote::boundary(text, at.saturating_sub(240))..at]
+}
+
+pub fn of(text: &str, at: usize) -> Lead {
+    let written = behind(text, at);
+    let before = written.trim_end_matches(DECORATION);
+    let before_word = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+    let follows_index = written
+        .strip_suffix(']')
+        .is_some_and(|inner| !inner.ends_with(|c: char| c.is_ascii_uppercase()));
+    if lookahead::ends_with_fence(before_word) || written.ends_with("assistantfinal") {
+        Lead::Line
+    } else if follows_index
+        || written.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')' || c == '_')
+    {
+        Lead::Attached
+    } else if before.is_empty() || before.ends_with(['\n', '\r', '>', '▷', ']', '}']) {
+        Lead::Line
+    } else if before.ends_with([':', '：']) {
+        Lead::Colon
+    } else if COPULA.end(last_words(before, 1)) {
+        Lead::Copula
+    } else if before.ends_with(char::is_alphanumeric) {
+        Lead::Word
+    } else {
+        Lead::Punctuation
+    }
+}
+
+/// What is left of the line after `at`, if that is more than a fence or a tag.
+pub fn rest_of_line(text: &str, at: usize) -> &str {
+    let near = &text[at..quote::boundary(text, at + 120)];
+    let rest = lookahead::first_line(near).trim_matches(DECORATION);
+    if rest.starts_with('<') || lookahead::starts_fence(rest) { "" } else { rest }
+}
+
+pub fn stands_alone(text: &str, span: &Range<usize>) -> bool {
+    of(text, span.start) == Lead::Line && rest_of_line(text, span.end).is_empty()
+}
+
+/// "It would look like {…}." A word leads straight in, and the sentence goes on.
+pub fn is_mentioned(text: &str, span: &Range<usize>) -> bool {
+    of(text, span.start) == Lead::Word && !rest_of_line(text, span.end).is_empty()
+}
+
+/// Whether the value at `start..end` is inside one of several bulleted items, and so may be part of
+/// that item's text.
+pub fn is_in_bulleted_item(text: &str, start: usize, end: usize) -> bool {
+    let mut earlier = behind(text, start).rsplit('\n');
+    let is_item = |line: Option<&str>| line.and_then(lists::bullet).is_some();
+    let later = || text[end..quote::boundary(text, end + 240)].lines().nth(1);
+    is_item(earlier.next()) && (is_item(earlier.next()) || is_item(later()))
+}
+
+/// The sentence that `before` ends with, past any fences and tags. For a tag that names what it
+/// holds, its name.
+pub fn sentence(before: &str) -> &str {
+    let mut text = behind(before, before.len());
+    loop {
+        text = text.trim_end();
+        let unnamed =
+            text.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).trim_end_matches(' ');
+        text = match Tag::ending(text) {
+            Some(tag) if tag.closes => return "",
+            Some(tag) if marks_final(&tag.name.replace('_', " ")) => return tag.name,
+            Some(tag) => &text[..text.len() - tag.len],
+            None if lookahead::ends_with_fence(unnamed) => unnamed.trim_end_matches(['`', '~']),
+            None => break,
+        };
+    }
+    let body = text.trim_end_matches(['.', '!', '?', '。', '！', '？']);
+    let ends = body.rmatch_indices(['\n', '.', '!', '?', '。', '！', '？']);
+    let mut starts = ends.map(|(at, mark)| (mark, at + mark.len()));
+    let start = starts.find(|(mark, at)| {
+        *mark == "\n"
+            || !mark.is_ascii()
+            || body[*at..].starts_with(' ') && !body[..*at].ends_with("e.g.")
+    });
+    text[start.map_or(0, |(_, at)| at)..].trim_start()
+}
+
+/// A quick test that ASCII prose passes if it calls anything an example.
+#[inline(always)]
+pub fn may_mark_example(prose: &[u8]) -> bool {
+    const PAIRS: [[u8; 2]; EXAMPLE.ascii_len()] = EXAMPLE.rare_pairs();
+    scan::may_have_pair(prose, &PAIRS)
+}
+
+/// Whether a sentence calls the value after it an example. "Your template", "the sample text" and
+/// "fruit, for example apples, …" speak of something else.
+pub fn marks_example(sentence: &str) -> bool {
+    let is_statement = sentence.ends_with('.') && !sentence.ends_with("e.g.");
+    (!sentence.is_ascii() || may_mark_example(sentence.as_bytes()))
+        && EXAMPLE.find_all(sentence).any(|found| {
+            let (before, after) = (&sentence[..found.start], sentence[found.end..].trim_start());
+            let near = last_words(before, 3);
+            let is_phrase = sentence[found].contains([' ', '.'])
+                || last_words(before, 1).eq_ignore_ascii_case("for");
+            let is_presented = near.contains("is the")
+                || near.contains("'s the")
+                || near.contains("is a")
+                || near.contains("as a");
+            let refers_back = match near.is_ascii() {
+                true => REFERS_BACK.occur_in(last_words(before, 2)),
+                false => REFERS_BACK.end(near),
+            };
+            if is_phrase {
+                return !before.contains(char::is_alphabetic)
+                    || !after.contains(char::is_alphabetic);
+            }
+            let names_input =
+                INPUT.strip_prefix(after).is_some() || after.starts_with(char::is_numeric);
+            !names_input && (is_presented || !refers_back && !is_statement)
+        })
+}
+
+/// Whether a sentence says that the value after it is the one that counts.
+pub fn marks_final(sentence: &str) -> bool {
+    let next_words = |found: Range<usize>| {
+        let clause = sentence[found.end..].split([':', '：', ',', '.']).next().unwrap_or_default();
+        clause.trim_matches(|c: char| !c.is_alphanumeric())
+    };
+    let is_final = |next: &str| {
+        next.is_empty() || WHOLE_ANSWER.strip_prefix(next).is_some() || WHOLE_ANSWER.end(next)
+    };
+    (FINAL.find_all(sentence).map(next_words).any(|next| is_final(next) && !PART.occur_in(next))
+        || CORRECTED.find_all(sentence).map(next_words).any(|next| !PART.occur_in(next)))
+        && ![CONDITION, DOUBT].iter().any(|words| words.occur_in(sentence))
+        && !NEGATION.occur_in(sentence.rsplit([',', ';', '、']).next().unwrap_or_default())
+}
+
+/// Whether the sentence that `text` starts with takes back what came before.
+#[inline(always)]
+pub fn retracts(text: &str) -> bool {
+    #[inline(never)]
+    fn does(text: &str) -> bool {
+        let text =
+            FILLER.strip_prefix(text).map_or(text, |rest| rest.trim_start_matches([',', ' ']));
+        let is_exclaimed = |rest: &str| {
+            let rest = rest.trim_start_matches(' ');
+            !rest.starts_with(char::is_alphanumeric)
+                || SPEAKER.strip_prefix(rest).or(FILLER.strip_prefix(rest)).is_some()
+                || rest.starts_with("a ")
+        };
+        RETRACTION.strip_prefix(text).is_some()
+            || EXCLAIMED_RETRACTION.strip_prefix(text).is_some_and(is_exclaimed)
+    }
+    [RETRACTION, EXCLAIMED_RETRACTION, FILLER].iter().any(|words| words.may_start(text))
+        && does(text)
+}

@@ -1,0 +1,71 @@
+//! Answers that are not JSON. Each notation is rewritten as JSON for the one reader, with a map of
+//! offsets, so that each issue and repair points into the reply as it was written.
+
+pub mod lines;
+mod list;
+mod pairs;
+mod rewritten;
+mod scalar;
+mod text;
+
+use std::ops::Range;
+
+use crate::options::{Mode, Options};
+use crate::report::Cause;
+use crate::shape::{Kind, View};
+use crate::syntax::Within;
+pub use pairs::all_pairs;
+pub use rewritten::Rewritten;
+
+/// A reply, and what is wanted of it. Every `&str` is a slice of `reply`.
+pub struct Text<'t> {
+    pub reply: &'t str,
+    /// What is not reasoning.
+    pub parts: &'t [&'t str],
+    /// Their lines, without fences and tags.
+    pub lines: &'t [&'t str],
+    /// The content of the only fence or answer tag.
+    pub enclosed: Option<&'t str>,
+    pub view: View<'t>,
+    pub options: &'t Options,
+}
+
+/// A reason to refuse, and the slice of the reply that it is about.
+pub type Refusal<'t> = (Cause, &'t str);
+
+/// `None` if the reply is not in the notation.
+type Outcome<'t> = Result<Option<Rewritten>, Refusal<'t>>;
+
+/// From the start of one slice of `reply` to the end of another.
+pub fn span_of(reply: &str, [first, last]: [&str; 2]) -> Range<usize> {
+    let offset =
+        |part: &str| part.as_ptr().addr().saturating_sub(reply.as_ptr().addr()).min(reply.len());
+    offset(first)..(offset(last) + last.len()).min(reply.len())
+}
+
+/// Whether the reply's text is itself the value.
+pub fn is_whole_text(view: View<'_>) -> bool {
+    view.takes_free_text() && !matches!(view.bare().shape.kind, Kind::Any)
+}
+
+pub fn rewrite<'t>(text: &Text<'t>) -> Outcome<'t> {
+    match &text.view.bare().shape.kind {
+        _ if text.reply.trim().is_empty() => Err((Cause::Empty, &text.reply[..0])),
+        _ if text.parts.is_empty() => Ok(None),
+        _ if is_whole_text(text.view) => text::rewrite(text),
+        Kind::Any | Kind::Map { .. } => Ok(None),
+        Kind::List(_) => list::rewrite(text),
+        _ if text.view.takes(Within::Root) => scalar::rewrite(text),
+        _ => pairs::rewrite(text),
+    }
+}
+
+impl Text<'_> {
+    fn span(&self, part: &str) -> Range<usize> {
+        span_of(self.reply, [part; 2])
+    }
+
+    fn salvages(&self) -> bool {
+        self.options.mode == Mode::Salvage
+    }
+}

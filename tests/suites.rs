@@ -1,5 +1,5 @@
 //! Other people's test data, which is not part of this repository. Set `FEATHER_SUITES` to a
-//! folder with the three `.jsonl` files, and run `cargo test --test suites -- --ignored`.
+//! folder with the `.jsonl` files, and run `cargo test --test suites -- --ignored`.
 
 use feather_core::{ErrorKind, Mode, Options, Schema, StructuredOutput, Value};
 
@@ -83,14 +83,16 @@ fn is_damaged(value: &Value) -> bool {
 #[test]
 #[ignore = "needs FEATHER_SUITES"]
 fn real_replies_come_back_undamaged() {
-    let (cases, mut read) = (suite("public-replies"), 0);
-    for case in &cases {
-        let schema = Schema::from_json_schema(&case["schema"]).unwrap();
-        if let Ok(value) = schema.extract(case["reply"].as_str().unwrap()) {
-            assert!(!is_damaged(&value), "{}", case["id"]);
-            read += 1;
+    for (name, least) in [("public-replies", 2659), ("more-replies", 570)] {
+        let (cases, mut read) = (suite(name), 0);
+        for case in &cases {
+            let schema = Schema::from_json_schema(&case["schema"]).unwrap();
+            if let Ok(value) = schema.extract(case["reply"].as_str().unwrap()) {
+                assert!(!is_damaged(&value), "{}", case["id"]);
+                read += 1;
+            }
         }
+        println!("{name}: {read} of {} came back", cases.len());
+        assert!(read >= least, "{name}: {read}");
     }
-    println!("{read} of {} came back", cases.len());
-    assert!(read >= 2550, "{read}");
 }

@@ -153,3 +153,45 @@ fn prose_around_plain_lines_is_told_from_them() {
     );
     reads!(bool: "答えはいいえです。" => "false");
 }
+
+#[test]
+fn a_lone_value_needs_a_label_that_means_the_answer() {
+    reads!(Sentiment:
+        "Overall sentiment: positive" => r#""positive""#, "The sentiment of the review is positive." => r#""positive""#,
+        "Ruled out: positive" => "not_found", "Incorrect label: positive" => "not_found", "Ausgeschlossen: positive" => "not_found",
+        "So it is $\\boxed{\\text{neutral}}$." => r#""neutral""#, "It is not \\boxed{neutral}." => "not_found",
+    );
+    #[derive(serde::Serialize, StructuredOutput)]
+    struct Stars(#[feather(le = 10)] u8);
+    reads!(Stars:
+        "Stars: 7/10" => "7", "Rating: [[6]]" => "6", "Rating: 4/5" => "not_found", "Maximum score: 10" => "not_found",
+        "Confidence: 2" => "not_found", "\\boxed{3}, or \\boxed{4}" => "ambiguous",
+    );
+    reads!(bool:
+        "Yes, if it rains." => "not_found", "Yes, I have read it." => "not_found", "Yes, it is not spam." => "not_found",
+        "Yes. Please send it." => "not_found", "Yes, it is. Let me know if you need more." => "true",
+    );
+}
+
+#[test]
+fn lines_after_a_negation_or_a_request_are_not_the_answer() {
+    reads!(Vec<String>: "None are listed. You could:\n- Ask\n- Look" => "not_found", "- None found" => "not_found", "- a\n- (10 more)" => "syntax");
+    reads!(Person: "Could you give me these?\n- Name: your name\n- Email: your address" => "not_found");
+}
+
+#[test]
+fn text_between_two_labels_is_one_value() {
+    let reply = "**Path:**\r\n\r\nNote: a\r\n\r\n```\r\nb\r\n```\r\n\r\n**Content:** c";
+    reads!(CodeEdit: reply => r#"{"path":"Note: a\n\n```\nb\n```","content":"c"}"#);
+    reads!(Order: "Name: Ash\nCity: Ur\nQuantity: 2" => r#"{"name":"Ash","quantity":2}"#);
+    let error = Order::extract("name: Ash\n\nquantity: 0").unwrap_err();
+    assert_eq!(error.place().line, 3);
+}
+
+#[test]
+fn a_string_loses_its_framing() {
+    reads!(String:
+        "The Road<|im_end|>" => r#""The Road""#, "```text\nThe Road\n```" => r#""The Road""#, "<answer>The Road</answer></s>" => r#""The Road""#,
+        "```\na\n```\n```\nb\n```" => r#""```\na\n```\n```\nb\n```""#, "A<|im_end|>\n<|im_start|>user\nB" => "ambiguous",
+    );
+}

@@ -1,10 +1,10 @@
 use fastrand::Rng;
-use feather_core::{ErrorKind, Options, Schema, StructuredOutput, Value};
-use serde::Serialize;
+use feather_core::{Cause, ErrorKind, Options, Schema, StructuredOutput, Value};
 use serde_json::json;
 
 use crate::cases::types::*;
-use crate::cases::{self, Case, with_type};
+use crate::cases::{self, with_type};
+use crate::damage;
 
 /// The preview after each chunk, with the revision where that is not 0.
 fn previews<T: StructuredOutput>(chunks: &[&str]) -> Vec<String> {
@@ -138,40 +138,65 @@ fn grows_into(old: &Value, new: &Value) -> bool {
     }
 }
 
-#[test]
-fn any_chunking_gives_what_extract_gives() {
-    fn check<T: StructuredOutput + Serialize + Send>(case: &Case, rng: &mut Rng, longest: usize) {
-        fn sent<S: Send>(stream: S) -> S {
-            stream
-        }
-        let (mut stream, mut chars) = (sent(T::stream()), case.reply.chars().peekable());
-        let mut last = (None, 0);
-        while chars.peek().is_some() {
-            stream.push(&chars.by_ref().take(rng.usize(1..=longest)).collect::<String>());
-            let now = (stream.preview().cloned(), stream.revision());
-            if let (Some(old), true) = (&last.0, now.1 == last.1) {
-                assert!(
-                    now.0.as_ref().is_some_and(|new| grows_into(old, new)),
-                    "{}: {old} became {:?}",
-                    case.id,
-                    now.0
-                );
-            }
-            last = now;
-        }
-        let wanted = T::extract(&case.reply).map(|value| json!(value));
-        if let (Ok(value), true) =
-            (&wanted, case.reply.trim_end().ends_with([']', '}']) && case.id.starts_with("local"))
-        {
-            assert_eq!(last.0.as_ref(), Some(value), "{}", case.id);
-        }
-        assert_eq!(stream.finish().map(|value| json!(value)), wanted, "{}", case.id);
+/// Pushes `reply` in random chunks. All that is shown must last until a revision, and what is shown
+/// last must be in the value that `extract` gives.
+fn check_what_is_shown<T: StructuredOutput + Send>(reply: &str, rng: &mut Rng, longest: usize) {
+    fn sent<S: Send>(stream: S) -> S {
+        stream
     }
+    let schema = Schema::of::<T>();
+    drop(sent(T::stream()));
+    let (mut stream, mut chars) = (schema.stream(), reply.chars().peekable());
+    let (mut shown, mut elements, mut revision) = (None, Vec::new(), 0);
+    while chars.peek().is_some() {
+        stream.push(&chars.by_ref().take(rng.usize(1..=longest)).collect::<String>());
+        if revision != stream.revision() {
+            (shown, elements, revision) = (None, Vec::new(), stream.revision());
+        }
+        let now = stream.preview().cloned();
+        let lasts = shown.is_none_or(|old| now.as_ref().is_some_and(|new| grows_into(&old, new)));
+        assert!(lasts, "{reply:?}: no revision before {now:?}");
+        shown = now;
+        elements.extend(std::iter::from_fn(|| stream.next_element()));
+    }
+    // More text shows that the last value, run of rows or sentence is over.
+    stream.push("\n```\n");
+    match schema.extract(stream.text()) {
+        _ if revision != stream.revision() => {}
+        Ok(value) => {
+            assert!(stream.preview().is_none_or(|shown| grows_into(shown, &value)), "{reply:?}: {shown:?}");
+            let handed_over: Value = elements.into_iter().collect::<Result<_, _>>().unwrap();
+            assert!(handed_over == json!([]) || grows_into(&handed_over, &value), "{reply:?}: {handed_over}");
+        }
+        Err(error) if error.kind() == ErrorKind::Ambiguous && error.cause() != Some(Cause::RepeatedKey) && reply.ends_with(['.', '}']) => {
+            assert_eq!(stream.preview(), None, "{reply:?}");
+        }
+        Err(_) => {}
+    }
+}
+
+#[test]
+fn what_a_stream_shows_is_in_the_answer_or_is_withdrawn() {
     let mut rng = Rng::with_seed(7);
     for case in cases::all().iter().filter(|case| case.reply.len() < 3000) {
-        [1, 5, 60]
-            .into_iter()
-            .for_each(|longest| with_type!(case.schema, check(case, &mut rng, longest)));
+        for longest in [1, 5, 60] {
+            with_type!(case.schema, check_what_is_shown(&case.reply, &mut rng, longest));
+        }
+    }
+    for _ in 0..400 {
+        let invoice = damage::invoice(&mut rng);
+        let after = ["", "\nWait, that is wrong.", "\nThat is all."][rng.usize(..3)];
+        check_what_is_shown::<Invoice>(&(damage::reply(&mut rng, &invoice) + after), &mut rng, 9);
+        check_what_is_shown::<Vec<Item>>(&(damage::reply(&mut rng, &invoice["items"]) + after), &mut rng, 9);
+    }
+}
+
+#[test]
+fn a_stream_hides_any_reasoning_however_it_is_split() {
+    for case in cases::with_schemas(cases::READING).iter().filter(|case| case.id.contains("reasoning_mark")) {
+        let mut stream = Schema::from_json_schema(&case.schema).unwrap().stream();
+        case.reply.chars().for_each(|c| stream.push(&c.to_string()));
+        assert_eq!((stream.preview(), stream.revision()), (case.value.as_ref(), 0), "{}", case.id);
     }
 }
 

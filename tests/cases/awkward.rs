@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 33] = [
+pub const REPLIES: [(&str, [&str; 3]); 47] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -57,6 +57,20 @@ pub const REPLIES: [(&str, [&str; 3]); 33] = [
     ("bullets", ["", "- item #\n", ""]),
     ("key-value lines", ["", "name: a\n", ""]),
     ("labels", ["", "yes: 1\n", ""]),
+    ("members outside", ["{\"name\": \"a\"}\n", "note #: b\nname: a\n", ""]),
+    ("colons", ["{\"name\": \"a\"} ", "a: ", ""]),
+    ("literals outside", ["[\"a\"]\n", "\"a\"\n", ""]),
+    ("sentences", ["{\"name\": \"a\"}\n", "(So. ", ""]),
+    ("open calls", ["", "f(a=[ <p><parameter=x>", "{\"name\": \"a\"}"]),
+    ("examples", ["", "For example, the final sample: {\"name\": \"#\"} ", ""]),
+    ("final answers", ["", "Final answer: {\"name\": \"#\"}\n", ""]),
+    ("prefills", ["", "</think>name: a, ", "}"]),
+    ("formulas", ["{\"name\": \"", "$\\to$ \\( $ ", "\"}"]),
+    ("open tuples", ["{\"name\": \"a\", \"tags\": ", "(1, ", "}"]),
+    ("tags in strings", ["{\"name\": \"", "a<b>", "\"}"]),
+    ("boxes", ["", "\\boxed{1} ", ""]),
+    ("paragraphs", ["", "name:\nx\ny: 1\n", "age: 1"]),
+    ("blank lines", ["{\"name\": \"a\"}", "\n", "[1]"]),
     ("nested unions", ["{\"name\": \"a\", \"tree\": [", "~", "]}"]),
 ];
 

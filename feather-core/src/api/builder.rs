@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Field, Schema, compile};
 use crate::report::{Issue, Locale, SchemaError};
-use crate::shape::{About, Check, Child, Kind, Root, Rules, Shape, Slot};
+use crate::shape::{TypeInfo, Check, Child, Kind, Root, Rules, Shape, Slot};
 
 /// Builds a [`Schema`]. Start with [`Schema::builder`].
 #[derive(Clone, Default)]
@@ -79,17 +79,17 @@ impl SchemaBuilder {
             Some(root) => root,
             None => Field::object(self.fields),
         };
-        let about = About {
+        let info = TypeInfo {
             instruction: self.instruction.as_str().into(),
             locale: self.locale,
-            ..About::NONE.clone()
+            ..TypeInfo::NONE.clone()
         };
         let slot = compile::unnamed(&root)?;
         // The reader is quickest on a root that has nothing around it.
         let slot = match &slot.shape {
             Child::Owned(shape) => {
                 let shape =
-                    Child::Owned(Arc::new(Shape { kind: shape.kind.clone(), about: about.into() }));
+                    Child::Owned(Arc::new(Shape { kind: shape.kind.clone(), info: info.into() }));
                 let mut rules = Rules::clone(&slot.rules);
                 rules.checks = rules.checks.iter().cloned().chain(self.validators).collect();
                 Slot::owned(shape, rules)
@@ -100,7 +100,7 @@ impl SchemaBuilder {
                 Slot::owned(
                     Child::Owned(Arc::new(Shape {
                         kind: Kind::Newtype(slot),
-                        about: about.into(),
+                        info: info.into(),
                     })),
                     rules,
                 )

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::field::{Content, Field, Said};
+use super::field::{Content, Field, Settings};
 use crate::options;
 use crate::read::Reader;
 use crate::report::SchemaError;
@@ -26,28 +26,28 @@ fn ensure(holds: bool, otherwise: &str) -> Compiled<()> {
 /// A root, a variant or a map's value.
 pub(super) fn unnamed(field: &Field) -> Compiled<Slot> {
     let slot = slot(field, "")?;
-    let labels = labels(&field.said, &slot)?;
+    let labels = labels(&field.settings, &slot)?;
     let mut rules = Rules::clone(&slot.rules);
     rules.labels = labels.into();
     Ok(Slot::owned(slot.shape, rules))
 }
 
 fn named(field: &Field, key: &str) -> Compiled<shape::Field> {
-    let (said, slot) = (&field.said, slot(field, key)?);
+    let (settings, slot) = (&field.settings, slot(field, key)?);
     let view = View::of(&slot, &[]);
-    let presence = said.presence.unwrap_or(if view.is_optional() {
+    let presence = settings.presence.unwrap_or(if view.is_optional() {
         Presence::Nullable
     } else {
         Presence::Required
     });
     let is_text = matches!(view.shape.kind, Kind::Text);
     ensure(presence != Presence::Blankable || is_text, "only a single string can be blankable")?;
-    let mut labels = labels(said, &slot)?;
-    if said.key.is_none() {
+    let mut labels = labels(settings, &slot)?;
+    if settings.key.is_none() {
         labels.label = "".into();
     }
     let compiled = shape::Field::owned(key, slot, labels, presence);
-    Ok(if said.default.is_some() { compiled.with_default() } else { compiled })
+    Ok(if settings.default.is_some() { compiled.with_default() } else { compiled })
 }
 
 fn object(fields: &[Field], unknown: Unknown) -> Compiled<Kind> {
@@ -55,12 +55,12 @@ fn object(fields: &[Field], unknown: Unknown) -> Compiled<Kind> {
     let mut taken = HashSet::new();
     let fields = fields.iter().enumerate().map(|(index, field)| {
         let key =
-            field.said.key.as_ref().or(field.said.label.as_ref()).filter(|key| !key.is_empty());
+            field.settings.key.as_ref().or(field.settings.label.as_ref()).filter(|key| !key.is_empty());
         let key = key.ok_or_else(|| {
             SchemaError::new(format!("field {} needs an output_name or a source_label", index + 1))
         })?;
         let is_distinct =
-            std::iter::once(key).chain(&field.said.aliases).all(|name| taken.insert(name));
+            std::iter::once(key).chain(&field.settings.aliases).all(|name| taken.insert(name));
         ensure(is_distinct, "another field has the same key")
             .and_then(|()| named(field, key))
             .map_err(|error| error.under(key))
@@ -69,15 +69,15 @@ fn object(fields: &[Field], unknown: Unknown) -> Compiled<Kind> {
 }
 
 fn slot(field: &Field, key: &str) -> Compiled<Slot> {
-    let said = &field.said;
+    let settings = &field.settings;
     ensure(
-        !said.deny_unknown_fields || matches!(field.content, Content::Object(_)),
+        !settings.deny_unknown_fields || matches!(field.content, Content::Object(_)),
         "deny_unknown_fields needs an object",
     )?;
     let (mut shape, own_check): (Child, _) = match &field.content {
         Content::Ready(shape, check) => (shape.clone(), check.clone()),
         Content::Object(fields) => (
-            object(fields, if said.deny_unknown_fields { Unknown::Deny } else { Unknown::Skip })?
+            object(fields, if settings.deny_unknown_fields { Unknown::Deny } else { Unknown::Skip })?
                 .into(),
             None,
         ),
@@ -99,21 +99,21 @@ fn slot(field: &Field, key: &str) -> Compiled<Slot> {
             )
         }
     };
-    let mut rules = value_rules(said, View::root(shape.get(&[])))?;
+    let mut rules = value_rules(settings, View::root(shape.get(&[])))?;
     rules.checks = own_check.into_iter().collect();
-    if said.repeatable {
+    if settings.repeatable {
         if !rules.checks.is_empty() {
             shape = Kind::Newtype(Slot::owned(shape, std::mem::replace(&mut rules, Rules::new())))
                 .into();
         }
         shape = Kind::List(List { element: shape, len: None, unique: false }).into();
     }
-    if matches!(said.presence, Some(Presence::Nullable | Presence::Omittable))
+    if matches!(settings.presence, Some(Presence::Nullable | Presence::Omittable))
         && !View::root(shape.get(&[])).is_optional()
     {
         shape = Kind::Optional(shape).into();
     }
-    if let Some((min, max)) = count(said.items, "items")? {
+    if let Some((min, max)) = count(settings.items, "items")? {
         let is_counted = matches!(
             View::root(shape.get(&[])).bare().shape.kind,
             Kind::List(_) | Kind::Map { .. }
@@ -131,7 +131,7 @@ fn slot(field: &Field, key: &str) -> Compiled<Slot> {
         })
     };
     rules.checks =
-        rules.checks.iter().cloned().chain(said.validators.iter().map(within_field)).collect();
+        rules.checks.iter().cloned().chain(settings.validators.iter().map(within_field)).collect();
     Ok(Slot::owned(shape, rules))
 }
 
@@ -142,16 +142,16 @@ fn count((min, max): (Option<usize>, Option<usize>), of: &str) -> Compiled<Optio
 }
 
 /// The rules on one value of `view`'s type.
-fn value_rules(said: &Said, view: View<'_>) -> Compiled<Rules> {
+fn value_rules(settings: &Settings, view: View<'_>) -> Compiled<Rules> {
     let reached = std::iter::successors(Some(view), |view| match &view.shape.kind {
         Kind::Optional(_) => view.inner(),
         Kind::List(list) => Some(view.element(&list.element)),
         _ => None,
     });
     let kind = &reached.last().unwrap_or(view).shape.kind;
-    let mut rules = bounds(said, kind)?;
-    let length = count(said.length, "length")?;
-    let has_text_rules = length.is_some() || said.allow_empty || said.pattern.is_some();
+    let mut rules = bounds(settings, kind)?;
+    let length = count(settings.length, "length")?;
+    let has_text_rules = length.is_some() || settings.allow_empty || settings.pattern.is_some();
     ensure(
         !has_text_rules || matches!(kind, Kind::Text),
         "lengths, patterns and allow_empty need a string",
@@ -159,14 +159,14 @@ fn value_rules(said: &Said, view: View<'_>) -> Compiled<Rules> {
     if let Some((min, max)) = length {
         rules = rules.length(min, max);
     }
-    rules.allow_empty = said.allow_empty;
+    rules.allow_empty = settings.allow_empty;
     #[cfg(feature = "regex")]
-    if let Some(pattern) = &said.pattern {
+    if let Some(pattern) = &settings.pattern {
         let regex =
             regex::Regex::new(pattern).map_err(|error| SchemaError::new(error.to_string()))?;
         rules = rules.pattern(shape::Pattern::Owned(regex));
     }
-    let Some(values) = &said.allowed else { return Ok(rules) };
+    let Some(values) = &settings.allowed else { return Ok(rules) };
     ensure(!values.is_empty(), "allowed_values is empty")?;
     let allowed = values.iter().map(|value| match (value, kind) {
         (Value::String(text), Kind::Text) if rules.admits_text(text) => {
@@ -191,7 +191,7 @@ fn value_rules(said: &Said, view: View<'_>) -> Compiled<Rules> {
     Ok(rules.allowed_owned(allowed))
 }
 
-fn bounds(said: &Said, kind: &Kind) -> Compiled<Rules> {
+fn bounds(settings: &Settings, kind: &Kind) -> Compiled<Rules> {
     let only = |given: &[(Value, bool)]| {
         ensure(given.len() <= 1, "give at most one lower bound and one upper bound")?;
         let edge = given.first().map(|(value, inclusive)| {
@@ -201,7 +201,7 @@ fn bounds(said: &Said, kind: &Kind) -> Compiled<Rules> {
         });
         edge.transpose()
     };
-    let (lower, upper) = (only(&said.lower)?, only(&said.upper)?);
+    let (lower, upper) = (only(&settings.lower)?, only(&settings.upper)?);
     if let (Some((least, includes_least)), Some((most, includes_most))) = (&lower, &upper) {
         let whole = |limit: &Limit| {
             limit.number()?.to_i128().filter(|_| matches!(kind, Kind::Integer { .. }))
@@ -257,7 +257,7 @@ fn compare(a: &Limit, b: &Limit, kind: &Kind) -> Option<Ordering> {
 }
 
 /// An example or a default must itself be a valid value.
-fn labels(said: &Said, slot: &Slot) -> Compiled<Labels> {
+fn labels(settings: &Settings, slot: &Slot) -> Compiled<Labels> {
     let view = View::of(slot, &[]);
     let normalised = |value: Value, what: &str| {
         let json = escapes::to_json(&value);
@@ -270,11 +270,11 @@ fn labels(said: &Said, slot: &Slot) -> Compiled<Labels> {
         })
     };
     let mut labels = Labels {
-        aliases: said.aliases.iter().map(|alias| alias.as_str().into()).collect(),
-        label: said.label.as_deref().unwrap_or_default().into(),
-        description: said.description.as_str().into(),
-        example: said.example.clone().map(|example| Preset::Given(Arc::new(example))),
-        default: said.default.clone().map(|value| normalised(value, "default")).transpose()?,
+        aliases: settings.aliases.iter().map(|alias| alias.as_str().into()).collect(),
+        label: settings.label.as_deref().unwrap_or_default().into(),
+        description: settings.description.as_str().into(),
+        example: settings.example.clone().map(|example| Preset::Given(Arc::new(example))),
+        default: settings.default.clone().map(|value| normalised(value, "default")).transpose()?,
     };
     labels.example =
         sample::example(&labels, view).map(|value| normalised(value, "example")).transpose()?;

@@ -6,7 +6,7 @@ use super::StructuredOutput;
 use crate::options;
 use crate::read::Reader;
 use crate::report::{Issue, IssueCode};
-use crate::shape::{Check, Child, Kind, Precision, Presence, Ruled};
+use crate::shape::{Check, Child, Kind, Precision, Presence, ScopedRules};
 use crate::syntax::escapes;
 
 /// One field of a [`Schema`](super::Schema). Its methods match the derive's attributes.
@@ -29,7 +29,7 @@ use crate::syntax::escapes;
 #[must_use]
 pub struct Field {
     pub(super) content: Content,
-    pub(super) said: Box<Said>,
+    pub(super) settings: Box<Settings>,
 }
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub(super) enum Content {
 
 /// Everything that the methods have set. It is checked when the schema is built.
 #[derive(Clone, Default)]
-pub(super) struct Said {
+pub(super) struct Settings {
     pub label: Option<String>,
     pub key: Option<String>,
     pub aliases: Vec<String>,
@@ -66,15 +66,15 @@ pub(super) struct Said {
 
 impl Field {
     fn new(content: Content) -> Self {
-        Self { content, said: Box::default() }
+        Self { content, settings: Box::default() }
     }
 
     fn of_kind(kind: Kind) -> Self {
         Self::new(Content::Ready(kind.into(), None))
     }
 
-    fn with(mut self, set: impl FnOnce(&mut Said)) -> Self {
-        set(&mut self.said);
+    fn with(mut self, set: impl FnOnce(&mut Settings)) -> Self {
+        set(&mut self.settings);
         self
     }
 
@@ -119,7 +119,7 @@ impl Field {
         let issues = |value: &Value| {
             let json = escapes::to_json(value);
             let mut reader = Reader::at(&json, 0, &options::DEFAULT, &[]);
-            let error = T::read(&mut reader, Ruled::NONE)
+            let error = T::read(&mut reader, ScopedRules::NONE)
                 .err()
                 .map(|_| reader.cursor.notes.into_error(&json));
             let issues = error.iter().flat_map(|error| error.issues());
@@ -137,103 +137,103 @@ impl Field {
 
     /// What the source document calls it. This is also the key, unless there is an `output_name`.
     pub fn source_label(self, label: impl Into<String>) -> Self {
-        self.with(|said| said.label = Some(label.into()))
+        self.with(|settings| settings.label = Some(label.into()))
     }
 
     /// Its key.
     pub fn output_name(self, key: impl Into<String>) -> Self {
-        self.with(|said| said.key = Some(key.into()))
+        self.with(|settings| settings.key = Some(key.into()))
     }
 
     /// Another key that is accepted for it.
     pub fn alias(self, key: impl Into<String>) -> Self {
-        self.with(|said| said.aliases.push(key.into()))
+        self.with(|settings| settings.aliases.push(key.into()))
     }
 
     /// What the model should know about it.
     pub fn description(self, description: impl Into<String>) -> Self {
-        self.with(|said| said.description = description.into())
+        self.with(|settings| settings.description = description.into())
     }
 
     /// A value to show in the prompt.
     pub fn example(self, example: impl Into<Value>) -> Self {
-        self.with(|said| said.example = Some(example.into()))
+        self.with(|settings| settings.example = Some(example.into()))
     }
 
     /// Its value when it is missing.
     pub fn default(self, value: impl Into<Value>) -> Self {
-        self.with(|said| said.default = Some(value.into()))
+        self.with(|settings| settings.default = Some(value.into()))
     }
 
     /// What happens when it is missing.
     pub fn presence(self, presence: Presence) -> Self {
-        self.with(|said| said.presence = Some(presence))
+        self.with(|settings| settings.presence = Some(presence))
     }
 
     /// The only values that it may have.
     pub fn allowed_values(self, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        self.with(|said| said.allowed = Some(values.into_iter().map(Into::into).collect()))
+        self.with(|settings| settings.allowed = Some(values.into_iter().map(Into::into).collect()))
     }
 
     /// It must be greater than this. Give a date's or a decimal's bound as a string.
     pub fn gt(self, bound: impl Into<Value>) -> Self {
-        self.with(|said| said.lower.push((bound.into(), false)))
+        self.with(|settings| settings.lower.push((bound.into(), false)))
     }
 
     /// It must be at least this.
     pub fn ge(self, bound: impl Into<Value>) -> Self {
-        self.with(|said| said.lower.push((bound.into(), true)))
+        self.with(|settings| settings.lower.push((bound.into(), true)))
     }
 
     /// It must be less than this.
     pub fn lt(self, bound: impl Into<Value>) -> Self {
-        self.with(|said| said.upper.push((bound.into(), false)))
+        self.with(|settings| settings.upper.push((bound.into(), false)))
     }
 
     /// It must be at most this.
     pub fn le(self, bound: impl Into<Value>) -> Self {
-        self.with(|said| said.upper.push((bound.into(), true)))
+        self.with(|settings| settings.upper.push((bound.into(), true)))
     }
 
     /// The fewest characters.
     pub fn min_length(self, characters: usize) -> Self {
-        self.with(|said| said.length.0 = Some(characters))
+        self.with(|settings| settings.length.0 = Some(characters))
     }
 
     /// The most characters.
     pub fn max_length(self, characters: usize) -> Self {
-        self.with(|said| said.length.1 = Some(characters))
+        self.with(|settings| settings.length.1 = Some(characters))
     }
 
     /// Makes `""` a value, where it would mean that the field is missing.
     pub fn allow_empty(self) -> Self {
-        self.with(|said| said.allow_empty = true)
+        self.with(|settings| settings.allow_empty = true)
     }
 
     /// A regular expression that must match somewhere in the text.
     #[cfg(feature = "regex")]
     pub fn pattern(self, pattern: impl Into<String>) -> Self {
-        self.with(|said| said.pattern = Some(pattern.into()))
+        self.with(|settings| settings.pattern = Some(pattern.into()))
     }
 
     /// Makes it a list of such values. The other rules reach its elements.
     pub fn repeatable(self) -> Self {
-        self.with(|said| said.repeatable = true)
+        self.with(|settings| settings.repeatable = true)
     }
 
     /// The fewest items.
     pub fn min_items(self, items: usize) -> Self {
-        self.with(|said| said.items.0 = Some(items))
+        self.with(|settings| settings.items.0 = Some(items))
     }
 
     /// The most items.
     pub fn max_items(self, items: usize) -> Self {
-        self.with(|said| said.items.1 = Some(items))
+        self.with(|settings| settings.items.1 = Some(items))
     }
 
     /// Makes an undeclared key in this object an issue, where it would be skipped.
     pub fn deny_unknown_fields(self) -> Self {
-        self.with(|said| said.deny_unknown_fields = true)
+        self.with(|settings| settings.deny_unknown_fields = true)
     }
 
     /// Checks the whole value, once it has passed its other rules. Not run when it is missing.
@@ -241,8 +241,8 @@ impl Field {
         self,
         validator: impl Fn(&Value) -> Result<(), Issue> + Send + Sync + 'static,
     ) -> Self {
-        self.with(|said| {
-            said.validators
+        self.with(|settings| {
+            settings.validators
                 .push(Arc::new(move |value| validator(value).err().into_iter().collect()))
         })
     }
@@ -251,8 +251,8 @@ impl Field {
 impl std::fmt::Debug for Field {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Field")
-            .field("key", &self.said.key)
-            .field("label", &self.said.label)
+            .field("key", &self.settings.key)
+            .field("label", &self.settings.label)
             .finish_non_exhaustive()
     }
 }

@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::read::Reader;
 use crate::report::{Error, Issue, quote};
 use crate::shape::View;
-use crate::stream::{Context, Follower};
+use crate::stream::{Context, Previewer};
 use crate::syntax::Step;
 
 /// A reply that is read while it arrives. Start with [`StructuredOutput::stream`] or
@@ -34,13 +34,13 @@ pub struct ReplyStream<T> {
     options: Options,
     extract: Extract<T>,
     text: String,
-    follower: Follower,
+    previewer: Previewer,
 }
 
 impl<T> ReplyStream<T> {
     pub(super) fn new(schema: Schema, options: &Options, extract: Extract<T>) -> Self {
-        let follower = Follower::new(schema.root(), options);
-        Self { schema, options: options.clone(), extract, text: String::new(), follower }
+        let previewer = Previewer::new(schema.root(), options);
+        Self { schema, options: options.clone(), extract, text: String::new(), previewer }
     }
 
     /// Adds the next chunk, which may split the reply anywhere.
@@ -51,7 +51,7 @@ impl<T> ReplyStream<T> {
             if chunk.len() <= room { chunk } else { &chunk[..quote::boundary(chunk, room + 4)] };
         let verdict =
             |reply: &str| self.schema.extract_with(reply, &self.options).map(|found| found.value);
-        self.follower.advance(&Context {
+        self.previewer.advance(&Context {
             text: &self.text,
             root: self.schema.root(),
             verdict: &verdict,
@@ -61,19 +61,19 @@ impl<T> ReplyStream<T> {
     /// The value so far, under the type's own keys. Text grows as it arrives. A number, bool or
     /// choice appears only when it is whole and valid. `None` until the answer has begun.
     pub fn preview(&self) -> Option<&Value> {
-        self.follower.shown.value.as_ref()
+        self.previewer.shown.value.as_ref()
     }
 
     /// Goes up each time the preview changes other than by growing: the reply took something back,
     /// or it turned out to be reasoning. Elements handed over before may no longer hold.
     pub fn revision(&self) -> usize {
-        self.follower.shown.revision
+        self.previewer.shown.revision
     }
 
     /// The rules broken so far, each as soon as its value is whole, so that the caller can stop
     /// generating. A derived type's validators run when the whole answer has closed.
     pub fn issues(&self) -> &[Issue] {
-        &self.follower.shown.issues
+        &self.previewer.shown.issues
     }
 
     /// The reply so far.
@@ -108,7 +108,7 @@ impl<T> ReplyStream<T> {
         &mut self,
         read: impl for<'a> FnOnce(&mut Reader<'a>, View<'a>) -> Step<E>,
     ) -> Option<Result<E, Error>> {
-        let element = self.follower.next_element(&self.text, self.schema.root(), read)?;
+        let element = self.previewer.next_element(&self.text, self.schema.root(), read)?;
         Some(element.map_err(|error| error.in_locale(self.schema.locale())))
     }
 }
@@ -116,7 +116,7 @@ impl<T> ReplyStream<T> {
 impl<E: StructuredOutput> ReplyStream<Vec<E>> {
     /// The next element that has closed, typed and validated. `None` when there is none yet.
     pub fn next_element(&mut self) -> Option<Result<E, Error>> {
-        self.take_element(|reader, view| E::read(reader, view.ruled))
+        self.take_element(|reader, view| E::read(reader, view.scoped))
     }
 }
 

@@ -107,7 +107,7 @@ pub enum RetryError<E> {
 /// ```
 /// use feather_core::{Message, Retry};
 ///
-/// let mut replies = ["About forty.", "42"].into_iter();
+/// let mut replies = ["TypeInfo forty.", "42"].into_iter();
 /// let client = |_: &[Message]| replies.next().ok_or("no more replies");
 ///
 /// let answered = Retry::<u32>::new().run("How many chairs? There are 42.", client).unwrap();

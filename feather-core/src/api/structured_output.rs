@@ -3,7 +3,7 @@ use crate::options::Options;
 use crate::prompt::PromptOptions;
 use crate::read::Read;
 use crate::report::Error;
-use crate::shape::{Ruled, View};
+use crate::shape::{ScopedRules, View};
 
 /// A type that a model can be asked for, and that can be read from its reply.
 ///
@@ -42,7 +42,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     #[inline]
     fn extract(reply: &str) -> Result<Self, Error> {
         extracted::value(reply, const { &View::root(Self::SHAPE) }, |reader, _| {
-            Self::read(reader, Ruled::NONE)
+            Self::read(reader, ScopedRules::NONE)
         })
     }
 
@@ -53,7 +53,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     /// As for [`extract`](Self::extract).
     fn extract_with(reply: &str, options: &Options) -> Result<Extracted<Self>, Error> {
         extracted::reported(reply, View::root(Self::SHAPE), options, |reader, _| {
-            Self::read(reader, Ruled::NONE)
+            Self::read(reader, ScopedRules::NONE)
         })
     }
 

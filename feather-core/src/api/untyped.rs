@@ -6,7 +6,7 @@ use super::{Extracted, extracted};
 use crate::options::{self, Options};
 use crate::read::Read;
 use crate::report::{Cause, Error, Path, Segment};
-use crate::shape::{Allowed, Ruled, Rules, View};
+use crate::shape::{Allowed, ScopedRules, Rules, View};
 use crate::{locate, notation};
 
 /// Finds the JSON in a reply, and gives it back valid and compact, with its repairs. Key order and
@@ -53,8 +53,8 @@ pub fn choose<'c, S: AsRef<str>>(reply: &str, choices: &'c [S]) -> Result<&'c S,
     let no_answer = || Error::unreadable(Cause::NoAnswer, Path::default(), reply, 0);
     let rules = Rules::new()
         .allowed_owned(choices.iter().map(|choice| Allowed::Text(choice.as_ref().into())));
-    let view = View { ruled: Ruled::new(&rules), ..View::root(String::SHAPE) };
-    let chosen = extracted::value(reply, &view, |reader, view| String::read(reader, view.ruled))?;
+    let view = View { scoped: ScopedRules::new(&rules), ..View::root(String::SHAPE) };
+    let chosen = extracted::value(reply, &view, |reader, view| String::read(reader, view.scoped))?;
     choices.iter().find(|choice| choice.as_ref() == chosen).ok_or_else(no_answer)
 }
 

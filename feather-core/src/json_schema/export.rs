@@ -74,7 +74,7 @@ fn export(root: View<'_>, dialect: &Dialect) -> Exported {
     if dialect.is_standard {
         document.insert("$schema".into(), "https://json-schema.org/draft/2020-12/schema".into());
         document.extend(
-            Some(&*root.shape.about.name)
+            Some(&*root.shape.info.name)
                 .filter(|name| !name.is_empty())
                 .map(|name| ("title".into(), name.into())),
         );
@@ -157,7 +157,7 @@ impl Exporter<'_> {
 
     /// `in_field` is whether `""` would mean that the value is missing.
     fn schema(&mut self, view: View<'_>, in_field: bool) -> Exported {
-        let is_plain_use = !view.shape.about.name.is_empty() && view.ruled.rules.allowed.is_empty();
+        let is_plain_use = !view.shape.info.name.is_empty() && view.scoped.rules.allowed.is_empty();
         match self.names.get(&view.shape.identity()).filter(|_| is_plain_use) {
             Some(name) => Ok(json!({"$ref": format!("#/$defs/{name}")})),
             None => self.content(view, in_field),
@@ -209,7 +209,7 @@ impl Exporter<'_> {
                 self.map_rules(view, view.map_key(key), &mut keywords)?;
             }
             Kind::Object(_) => {
-                let mut unmodelled = view.ruled.rules.keywords.iter();
+                let mut unmodelled = view.scoped.rules.keywords.iter();
                 if let Some((keyword, _)) = unmodelled
                     .find(|(name, value)| name != "not" && requires_other_key(value, view))
                 {
@@ -222,10 +222,10 @@ impl Exporter<'_> {
             _ => keywords.scalar(view, in_field),
         }
         keywords.imported(view);
-        let labels = Some(&*view.ruled.rules.labels).filter(|_| view.ruled.is_outermost());
+        let labels = Some(&*view.scoped.rules.labels).filter(|_| view.scoped.is_outermost());
         let said =
             labels.map(|labels| self.wording.label_and_description(labels)).unwrap_or_default();
-        let description = self.wording.join([view.shape.about.description.to_string(), said]);
+        let description = self.wording.join([view.shape.info.description.to_string(), said]);
         Ok(self.described(merged(inner, keywords.finish()), &description))
     }
 

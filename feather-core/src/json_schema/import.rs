@@ -12,7 +12,7 @@ use super::check;
 use super::slots::{any, bare_slot, child, constants, described_choice, is_bare, union};
 use crate::report::SchemaError;
 use crate::shape::{
-    About, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset,
+    TypeInfo, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset,
 };
 use crate::shape::{Root, Rules, Shape, Slot, UNION_NESTING, Unknown, View};
 
@@ -113,16 +113,16 @@ fn has_bounded_forms(view: View<'_>, levels: usize, budget: &mut usize) -> bool 
 }
 
 fn definition(slot: Slot, name: &str, schema: &Value) -> Shape {
-    let about = About {
+    let info = TypeInfo {
         name: name.into(),
         description: schema["description"].as_str().unwrap_or_default().into(),
-        ..About::NONE.clone()
+        ..TypeInfo::NONE.clone()
     };
     let kind = match &slot.shape {
         Child::Owned(shape) if is_bare(&slot) => shape.kind.clone(),
         _ => Kind::Newtype(slot),
     };
-    Shape { kind, about: about.into() }
+    Shape { kind, info: info.into() }
 }
 
 pub(super) struct Importer<'s> {

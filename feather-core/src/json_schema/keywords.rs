@@ -46,7 +46,7 @@ impl<'d> Keywords<'d> {
 
     /// `needs_text` is for a field, where `""` would mean that it is missing.
     pub fn scalar(&mut self, view: View<'_>, needs_text: bool) {
-        let (rules, of) = (view.ruled.rules, view.value_type());
+        let (rules, of) = (view.scoped.rules, view.value_type());
         let name = match of {
             ValueType::Null => "null",
             ValueType::Bool => "boolean",
@@ -70,7 +70,7 @@ impl<'d> Keywords<'d> {
     }
 
     fn bounds(&mut self, view: View<'_>) {
-        let (rules, of) = (view.ruled.rules, view.value_type());
+        let (rules, of) = (view.scoped.rules, view.value_type());
         let of_type = match view.shape.kind {
             Kind::Integer { min, max } => [
                 (min > i64::MIN.into()).then_some(min),
@@ -122,7 +122,7 @@ impl<'d> Keywords<'d> {
     }
 
     fn text(&mut self, view: View<'_>, needs_text: bool) {
-        let rules = view.ruled.rules;
+        let rules = view.scoped.rules;
         if let Some(pattern) = &rules.pattern {
             self.pattern(pattern.source());
         }
@@ -169,7 +169,7 @@ impl<'d> Keywords<'d> {
         if !pattern.is_empty() && self.dialect.patterns.admit(pattern) {
             self.set("pattern", pattern);
         }
-        view.ruled.rules.range(of).iter().for_each(|rule| self.tell(rule));
+        view.scoped.rules.range(of).iter().for_each(|rule| self.tell(rule));
     }
 
     pub fn count(&mut self, count: Count, min_keyword: &str, max_keyword: &str) {
@@ -191,7 +191,7 @@ impl<'d> Keywords<'d> {
     /// The keywords of an imported schema that its shape does not model.
     pub fn imported(&mut self, view: View<'_>) {
         for (keyword, value) in
-            view.ruled.rules.keywords.iter().filter(|_| view.ruled.is_outermost())
+            view.scoped.rules.keywords.iter().filter(|_| view.scoped.is_outermost())
         {
             match (keyword.as_str(), value.as_str()) {
                 ("pattern", Some(pattern)) => self.pattern(pattern),

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::notation::Rewritten;
 use crate::read::Reader;
 use crate::report::{Cause, RepairKind};
-use crate::syntax::{Noted, Notes, Step, Stop};
+use crate::syntax::{NoteKind, Notes, Step, Stop};
 
 /// What came of reading the target at one place.
 pub struct Reading {
@@ -46,7 +46,7 @@ pub struct Attempt {
 impl Attempt {
     pub fn failed(cause: Cause, span: Range<usize>) -> Self {
         let mut notes = Notes::default();
-        notes.push(Noted::Fault(cause), span.start);
+        notes.push(NoteKind::Fault(cause), span.start);
         Self::new(span, Err(Stop::Fatal), notes)
     }
 

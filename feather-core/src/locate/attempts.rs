@@ -1,5 +1,6 @@
 //! Decides whether the braces at one place start an attempt or noise, and opens wrappers.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -8,10 +9,10 @@ use super::attempt::{Attempt, Reading};
 use super::lead::{self, Lead};
 use super::{ReadTarget, Request, brackets, echo};
 use crate::notation::Rewritten;
-use crate::read::survey::{Member, Survey};
+use crate::read::survey::{Member, Members};
 use crate::read::wrapper;
 use crate::report::{Cause, ErrorKind, RepairKind};
-use crate::shape::{Kind, View};
+use crate::shape::{self, Kind, View};
 use crate::syntax::{Stop, Within, lookahead};
 
 const MAX_WRAPPERS: usize = 5;
@@ -72,6 +73,15 @@ impl<'s> Examiner<'s> {
         let value = reader.value(self.request.view).ok();
         self.work += reader.work;
         value
+    }
+
+    /// The folded keys that the attempt's outer object gives, and the target wants.
+    pub fn keys(&mut self, attempt: &Attempt) -> HashSet<String> {
+        let (request, keyed) = (self.request, self.keyed());
+        let found = request.reader(attempt.source(request.reply), 0).members(Some(&keyed));
+        self.work += found.end;
+        let keys = found.members.iter().map(|member| &*member.key);
+        keys.filter(|key| keyed.declares(key) || keyed.takes_any_keys()).map(shape::fold).collect()
     }
 
     /// The view whose keys make an object an attempt: the target's, or its elements'.
@@ -144,9 +154,9 @@ impl<'s> Examiner<'s> {
 
     fn object(&mut self, text: &str, start: usize) -> Finding {
         let (view, keyed) = (self.request.view, self.keyed());
-        let mut scout = self.request.reader(text, start);
-        let is_ours = keyed.takes_any_keys() || scout.has_key(start, |key| keyed.declares(key));
-        self.work += scout.work;
+        let mut ahead = self.request.reader(text, start);
+        let is_ours = keyed.takes_any_keys() || ahead.has_key(start, |key| keyed.declares(key));
+        self.work += ahead.work;
         // The reader refuses a call as a whole. To a list, any object may be a wrapper or a row.
         let reading =
             match (is_ours && view.list_element().is_none()).then(|| self.read_at(text, start)) {
@@ -189,7 +199,7 @@ impl<'s> Examiner<'s> {
         &mut self,
         text: &str,
         start: usize,
-        survey: &Survey<'_>,
+        survey: &Members<'_>,
         is_ours: bool,
     ) -> Option<Finding> {
         let (keyed, members) =

@@ -136,18 +136,7 @@ impl Choice {
 
 /// Whether `new` is a whole answer, and not only the row or the fields that were wrong in `old`.
 fn can_replace(old: &Candidate, new: &Candidate, examiner: &mut Examiner<'_>) -> bool {
-    let (request, keyed) = (examiner.request, examiner.keyed());
-    let mut keys = |candidate: &Candidate| {
-        let survey =
-            request.reader(candidate.attempt.source(request.reply), 0).members(Some(&keyed));
-        examiner.work += survey.end;
-        let keys = survey
-            .members
-            .iter()
-            .filter(|member| keyed.declares(&member.key) || keyed.takes_any_keys());
-        keys.map(|member| crate::shape::fold(&member.key)).collect::<HashSet<_>>()
-    };
-    let (before, after) = (keys(old), keys(new));
+    let (before, after) = (examiner.keys(&old.attempt), examiner.keys(&new.attempt));
     let is_part = after.len() < before.len() && after.is_subset(&before);
     !(is_part && new.attempt.step.is_ok()
         || new.is_run(examiner)

@@ -31,9 +31,11 @@ pub enum Suspect {
 /// The literal that the sentence at `at` consists of, if it does.
 pub fn literal_at(text: &str, at: usize) -> Option<Suspect> {
     let line = lookahead::skip_blanks(&text[at..]);
+    let line = if line.starts_with("/*") { lookahead::skip_gap(line) } else { line };
     (!line.starts_with(|c: char| c.is_ascii_uppercase())).then_some(())?;
-    let after_comma = lookahead::after(line, Punct::Comma).map(lookahead::skip_spaces);
-    let item = after_comma.or_else(|| line.strip_prefix("- ")).unwrap_or(line);
+    let after_comma = lookahead::after(line, Punct::Comma).map(|rest| lookahead::skip_spaces(rest.trim_start_matches(',')));
+    let item = after_comma.unwrap_or(line);
+    let item = item.strip_prefix("- ").unwrap_or(item);
     let len = quoted_len(item)
         .or_else(|| unquoted::literal_len(item).filter(|len| !item[..*len].ends_with('.')))?;
     let next = lookahead::skip_blanks(&item[len..]);
@@ -152,6 +154,7 @@ fn objects(root: View<'_>) -> Vec<&Object> {
 }
 
 /// What follows a key's colon.
+#[derive(Clone, Copy)]
 enum Written<'t> {
     /// A quotation, a number, a keyword or brackets, and nothing but a remark after it.
     Literal(&'t str),
@@ -214,6 +217,8 @@ pub struct Answer<'x, 's> {
     examiner: &'x mut Examiner<'s>,
     objects: Option<Vec<&'s Object>>,
     given: Option<Given>,
+    /// The folded keys of its outer object as it was written.
+    written: Option<HashSet<String>>,
 }
 
 /// Each key and value of the answer at any depth, in a form that ignores how it is spelt.
@@ -275,7 +280,7 @@ impl<'x, 's> Answer<'x, 's> {
         is_list: bool,
         examiner: &'x mut Examiner<'s>,
     ) -> Self {
-        Self { attempt, end, is_list, examiner, objects: None, given: None }
+        Self { attempt, end, is_list, examiner, objects: None, given: None, written: None }
     }
 
     fn given(&mut self) -> &Given {
@@ -284,6 +289,12 @@ impl<'x, 's> Answer<'x, 's> {
             given.add("", &self.examiner.value(self.attempt).unwrap_or_default());
             given
         })
+    }
+
+    /// Whether the answer has the key, if only with `null`.
+    fn writes(&mut self, key: &str) -> bool {
+        let (attempt, examiner) = (self.attempt, &mut *self.examiner);
+        self.written.get_or_insert_with(|| examiner.keys(attempt)).contains(key)
     }
 
     pub fn objection_from(&mut self, suspect: &Suspect) -> Option<Objection> {
@@ -341,31 +352,20 @@ impl<'x, 's> Answer<'x, 's> {
         }
         let is_given = key.is_empty() || self.given().keys.contains(&key);
         let element = view.map(|view| view.list_element().unwrap_or(view));
+        let (Written::Literal(text) | Written::LiteralAndWords(text) | Written::Words(text)) = written;
+        let fits = element.is_none_or(|view| self.read(view, text).is_some());
+        let is_name = fits && lines::is_name(text.trim_end_matches('.'));
         let is_lost = match written {
-            Written::Literal(text) | Written::LiteralAndWords(text) | Written::Words(text)
-                if self.has(&key, view, text) =>
-            {
-                false
-            }
-            Written::Literal(text) | Written::LiteralAndWords(text) | Written::Words(text)
-                if !is_given =>
-            {
-                let is_words = matches!(written, Written::Words(_));
-                !unquoted::is_null(text)
-                    && NOT_GIVEN.strip_prefix(text.trim_matches(['"', '('])).is_none()
-                    && (!is_words
-                        || text.starts_with(char::is_numeric)
-                        || element.is_none_or(|view| {
-                            view.takes_free_text() || self.read(view, text).is_some()
-                        }))
-            }
+            _ if self.has(&key, view, text) => false,
+            _ if !is_given && (unquoted::is_null(text) || NOT_GIVEN.strip_prefix(text.trim_matches(['"', '('])).is_some()) => false,
             Written::Literal(_) => true,
             // A key that was given, followed by words, is a remark.
-            Written::LiteralAndWords(_) => is_answer,
-            Written::Words(text) => {
-                is_final
-                    || lines::is_name(text.trim_end_matches('.'))
-                        && element.is_none_or(|view| self.read(view, text).is_some())
+            Written::LiteralAndWords(_) => is_answer || !is_given,
+            Written::Words(_) if is_given || is_name => is_final || is_name,
+            // So is "Note: it is a copy.", whatever the fields are called.
+            Written::Words(_) => {
+                let is_sentence = undecorated(label).starts_with(char::is_uppercase) && text.ends_with(['.', '!', '。']);
+                text.starts_with(char::is_numeric) || fits && !is_sentence && !self.writes(&key)
             }
         };
         let is_superseded = is_given && !is_later && self.attempt.is_final;

@@ -35,7 +35,6 @@ pub struct Nesting<'t> {
     prose: usize,
     /// Each with whether another element of its parent came before it.
     tags: SmallVec<[(Tag<'t>, bool); 2]>,
-    follows_sibling: bool,
 }
 
 /// What a closer did.
@@ -112,11 +111,10 @@ impl<'t> Nesting<'t> {
         if bracket == Bracket::Paren { Closed::Prose } else { Closed::Pair(mark) }
     }
 
-    pub fn pass_tag(&mut self, tag: Tag<'t>) {
+    pub fn pass_tag(&mut self, tag: Tag<'t>, follows_sibling: bool) {
         if tag.closes {
             let index = self.tags.iter().rposition(|(open, _)| open.name == tag.name);
             self.tags.truncate(index.unwrap_or(self.tags.len()));
-            self.follows_sibling = true;
         } else if !tag.attributes.ends_with('/')
             && (tag.style != Style::Token || tag.names_parameter())
         {
@@ -124,7 +122,7 @@ impl<'t> Nesting<'t> {
                 self.tags.clear();
             }
             self.tags
-                .push((tag, std::mem::take(&mut self.follows_sibling) && !self.tags.is_empty()));
+                .push((tag, follows_sibling && !self.tags.is_empty()));
         }
     }
 

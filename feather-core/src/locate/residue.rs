@@ -138,16 +138,20 @@ impl<'t> Residue<'t> {
         if tag.closes {
             self.nesting.end_sentence();
         }
-        self.nesting.pass_tag(tag);
+        // `Vec<T>` holds nothing.
+        let is_open = reasoning::opens_block(self.text, span.start) || tag.names_parameter();
+        if tag.closes || is_open || lookahead::opener(self.text[span.end..].trim_start()).is_some() {
+            let follows_sibling = Tag::ending(self.text[..span.start].trim_end()).is_some_and(|tag| tag.closes);
+            self.nesting.pass_tag(tag, follows_sibling);
+        }
         self.start_sentence(span.end);
     }
 
+    /// A call that says nothing, not even its tool's name in a tag, is only a stray token.
     fn end_call(&mut self, end: usize) {
-        if let Some(start) = self
-            .open_call
-            .take()
-            .filter(|start| !pieces::past_framing(&self.text[*start..end]).is_empty())
-        {
+        let Some(start) = self.open_call.take() else { return };
+        let content = &self.text[start..end];
+        if content.contains('=') || !pieces::past_framing(content).is_empty() {
             self.object(Cause::CallBesideAnswer, start);
         }
     }

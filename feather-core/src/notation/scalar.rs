@@ -83,7 +83,7 @@ impl<'t> Prose<'_, 't> {
         let bare =
             bare.strip_prefix("[[").and_then(|inside| inside.strip_suffix("]]")).unwrap_or(bare);
         let is_number = |view: View<'_>| {
-            coerce::is_number(coerce::score(bare, view.ruled.rules).unwrap_or(bare))
+            coerce::is_number(coerce::score(bare, view.scoped.rules).unwrap_or(bare))
                 && !text.ends_with("..")
         };
         let json = match self.view.bare().shape.kind {
@@ -101,7 +101,7 @@ impl<'t> Prose<'_, 't> {
                 let may_fit = |text: &&str| {
                     self.view.any_form(&mut |view| match &view.shape.kind {
                         Kind::Union(union) => coerce::choice(&union.variants, text).is_some(),
-                        Kind::Text => coerce::choice(&view.ruled.rules.allowed, text).is_some(),
+                        Kind::Text => coerce::choice(&view.scoped.rules.allowed, text).is_some(),
                         Kind::Integer { .. } | Kind::Float(_) => is_number(view),
                         Kind::Bool => coerce::boolean(text).is_some(),
                         Kind::Formatted(format) => (format.normalize)(text).is_ok(),
@@ -262,7 +262,7 @@ impl<'t> Prose<'_, 't> {
         let own = self
             .view
             .layers()
-            .flat_map(|view| [&*view.shape.about.name, &*view.ruled.rules.labels.label]);
+            .flat_map(|view| [&*view.shape.info.name, &*view.scoped.rules.labels.label]);
         let own: Vec<_> = own.flat_map(shape::words).collect();
         let is_name = |word: &str| own.iter().any(|own| own.eq_ignore_ascii_case(word));
         let (mut rest, mut has_label) = (clause, false);

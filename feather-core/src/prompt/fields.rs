@@ -44,7 +44,7 @@ pub fn unions(root: View<'_>, wording: Wording) -> Vec<String> {
         if has_forms(view) {
             return render(root, wording);
         }
-        let is_new = view.shape.about.name.is_empty() || seen.insert(view.shape.identity());
+        let is_new = view.shape.info.name.is_empty() || seen.insert(view.shape.identity());
         pending
             .extend(usage::children(view).into_iter().map(|(child, _)| child).filter(|_| is_new));
     }

@@ -28,7 +28,7 @@ impl<'a> Names<'a> {
 
     pub fn get(&self, view: View<'_>) -> Option<&str> {
         let index =
-            self.index.get(&view.shape.identity()).filter(|_| !view.shape.about.name.is_empty())?;
+            self.index.get(&view.shape.identity()).filter(|_| !view.shape.info.name.is_empty())?;
         Some(&self.defined[*index].name)
     }
 }

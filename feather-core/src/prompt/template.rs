@@ -44,12 +44,12 @@ impl Template<'_> {
     fn node(&self, view: View<'_>) -> Node {
         self.names
             .get(view)
-            .filter(|_| view.ruled.rules.allowed.is_empty())
+            .filter(|_| view.scoped.rules.allowed.is_empty())
             .map_or_else(|| self.content(view), Node::leaf)
     }
 
     fn content(&self, view: View<'_>) -> Node {
-        let allowed = &view.ruled.rules.allowed;
+        let allowed = &view.scoped.rules.allowed;
         match &view.shape.kind {
             Kind::Optional(_) if view.content().is_optional() => self.node(view.content()),
             Kind::Optional(_) => {

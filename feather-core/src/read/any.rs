@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 
 use super::{Reader, coerce, scalar};
 use crate::report::{Cause, Expected, IssueCode, ValueType};
-use crate::shape::{Kind, Ruled, Rules, Shape};
+use crate::shape::{Kind, ScopedRules, Rules, Shape};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Token, Within, number};
 
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub(super) fn any_object(&mut self) -> Step<Map<String, Value>> {
         let mut members = Map::new();
-        self.map(ANY, Ruled::NONE, |reader, _, _, key| {
+        self.map(ANY, ScopedRules::NONE, |reader, _, _, key| {
             Ok(insert_new(&mut members, scalar::owned(key.text), reader.any()?))
         })?;
         Ok(members)
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn any_list(&mut self) -> Step<Vec<Value>> {
         let mut items = Vec::new();
-        self.list(ANY, Ruled::NONE, |reader, _, _, _| reader.any().map(|item| items.push(item)))?;
+        self.list(ANY, ScopedRules::NONE, |reader, _, _, _| reader.any().map(|item| items.push(item)))?;
         Ok(items)
     }
 

@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
     /// A `Value` is large, so it is built where it will stay. A failure leaves `null` there.
     #[inline(always)]
     pub(super) fn value_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
-        if view.ruled.has_checks() {
+        if view.scoped.has_checks() {
             return self.checked_into(view, place);
         }
         self.unchecked_into(view, place)
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
     fn checked_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         let at = self.pos;
         self.unchecked_into(view, place)?;
-        let issues = view.ruled.rules.checks.iter().flat_map(|check| check(place)).collect();
+        let issues = view.scoped.rules.checks.iter().flat_map(|check| check(place)).collect();
         self.validated(at, issues).inspect_err(|_| *place = Value::Null)
     }
 
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn text_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
-        match self.plain_text(view.ruled.rules) {
+        match self.plain_text(view.scoped.rules) {
             Some(text) => put(place, Value::String(owned(text))),
             None => put(place, Value::String(self.text(view)?)),
         }
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn literal_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
-        let rules = view.ruled.rules;
+        let rules = view.scoped.rules;
         let plain = match view.shape.kind {
             Kind::Bool => {
                 let value = self.plain_bool(rules).map_or_else(|| self.boolean(view), Ok);
@@ -123,13 +123,13 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn list_into(&mut self, view: View<'a>, list: &'a List, place: &mut Value) -> Step {
         let (mut items, at) = (Items::new(self), self.pos);
-        self.list(view.shape, view.ruled, |reader, shape, ruled, _| {
+        self.list(view.shape, view.scoped, |reader, shape, scoped, _| {
             let Kind::List(list) = &shape.kind else { return Err(Stop::Invalid) };
-            let (element, at) = (reader.view(list.element.get(reader.defs), ruled), reader.pos);
+            let (element, at) = (reader.view(list.element.get(reader.defs), scoped), reader.pos);
             items.push_with(reader, Value::Null, |reader, item| {
                 reader.value_into(element, item)?;
-                match &reader.rare {
-                    Some(rare) if rare.dropped_elements.contains(&at) => Err(Stop::Invalid),
+                match &reader.cold {
+                    Some(cold) if cold.dropped_elements.contains(&at) => Err(Stop::Invalid),
                     _ => Ok(()),
                 }
             })
@@ -146,11 +146,11 @@ impl<'a> Reader<'a> {
 
     fn map_value(&mut self, view: View<'a>) -> Step<Value> {
         let mut members = Map::new();
-        self.map(view.shape, view.ruled, |reader, shape, ruled, key| {
+        self.map(view.shape, view.scoped, |reader, shape, scoped, key| {
             let Kind::Map { key: key_shape, value } = &shape.kind else {
                 return Err(Stop::Invalid);
             };
-            let map = reader.view(shape, ruled);
+            let map = reader.view(shape, scoped);
             let key = reader.key_text(key, map.map_key(key_shape))?;
             Ok(insert_new(&mut members, key, reader.value(map.element(value))?))
         })?;
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn union_into(&mut self, view: View<'a>, union: &'a Union, place: &mut Value) -> Step {
         let mut chosen = 0;
-        let step = self.union(view.shape, view.ruled, &mut |reader, index, body| {
+        let step = self.union(view.shape, view.scoped, &mut |reader, index, body| {
             // An earlier trial may have left its value.
             (chosen, *place) = (index, Value::Null);
             if union.variants[index].body.is_some() {
@@ -179,10 +179,10 @@ impl<'a> Reader<'a> {
         view: View<'a>,
     ) -> Step<Value> {
         let start = self.checkpoint();
-        self.rare().recorded = Some(HashMap::new());
+        self.cold().recorded = Some(HashMap::new());
         verdict(self)?;
-        let rare = self.rare();
-        (rare.verdicts, rare.is_second_reading) = (rare.recorded.take().unwrap_or_default(), true);
+        let cold = self.cold();
+        (cold.verdicts, cold.is_second_reading) = (cold.recorded.take().unwrap_or_default(), true);
         self.rewind(&start)?;
         self.value(view)
     }

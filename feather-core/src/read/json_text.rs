@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Reader;
 use super::any::{ANY, Scalar};
-use crate::shape::Ruled;
+use crate::shape::ScopedRules;
 use crate::syntax::{Step, Within, escapes, scan};
 
 /// Up to this many keys, searching them beats hashing them.
@@ -42,7 +42,7 @@ impl Writer<'_> {
             self.object(reader)?;
         } else if reader.at_list() {
             self.out.push('[');
-            reader.list(ANY, Ruled::NONE, |reader, _, _, _| {
+            reader.list(ANY, ScopedRules::NONE, |reader, _, _, _| {
                 self.item(|this| this.value(reader).map(|()| true)).map(drop)
             })?;
             self.out.push(']');
@@ -67,7 +67,7 @@ impl Writer<'_> {
         let (first_key, mut later_keys) = (self.keys.len(), None::<HashSet<String>>);
         let is_outer = self.out.is_empty();
         self.out.push('{');
-        reader.map(ANY, Ruled::NONE, |reader, _, _, key| {
+        reader.map(ANY, ScopedRules::NONE, |reader, _, _, key| {
             if is_outer {
                 (self.on_outer_key)(key.text);
             }

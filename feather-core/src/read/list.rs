@@ -3,16 +3,16 @@
 use super::Reader;
 use super::object::Sink;
 use crate::report::{Issue, IssueCode, RepairKind, Segment};
-use crate::shape::{Count, Kind, Ruled, Shape, Slot};
+use crate::shape::{Count, Kind, ScopedRules, Shape, Slot};
 use crate::syntax::{Frame, Step, Stop, Within};
 
 /// Reads one element and keeps it. It is given the list's own shape, and the element's index.
 pub(super) trait Element:
-    for<'a> FnMut(&mut Reader<'a>, &'a Shape, Ruled<'a>, usize) -> Step
+    for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, usize) -> Step
 {
 }
 
-impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, Ruled<'a>, usize) -> Step> Element for F {}
+impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, usize) -> Step> Element for F {}
 
 /// How far the reading of one list has come.
 pub(super) struct Progress {
@@ -26,17 +26,17 @@ impl<'a> Reader<'a> {
     pub(super) fn list(
         &mut self,
         shape: &'a Shape,
-        ruled: Ruled<'a>,
+        scoped: ScopedRules<'a>,
         mut element: impl Element,
     ) -> Step {
         if !self.at_opener(Within::List) {
-            return self.list_in_disguise(self.view(shape, ruled), &mut element);
+            return self.coerce_to_list(self.view(shape, scoped), &mut element);
         }
         let mut frame = self.open_list()?;
         let mut progress = Progress { index: 0, dropped: 0, status: Ok(()) };
         while self.next_item(&mut frame)? {
             let (at, len) = (self.pos, self.notes.len());
-            let step = element(self, shape, ruled.for_elements(), progress.index);
+            let step = element(self, shape, scoped.for_elements(), progress.index);
             if (step.is_err() || self.notes.len() != len)
                 && !self.settle_element(shape, frame, &mut progress, step, (at, len))?
             {
@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
         if frame.has_uneven_commas() {
             self.refuse_unclear_commas(frame.start)?;
         }
-        let wanted = self.view(shape, ruled).item_count();
+        let wanted = self.view(shape, scoped).item_count();
         self.count_items(wanted, progress.index - progress.dropped, frame.start)
             .and(progress.status)
     }
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         if drops {
             self.notes.forget_since(len);
             self.repaired(RepairKind::DroppedElement, at);
-            self.rare.iter_mut().for_each(|rare| _ = rare.dropped_elements.insert(at));
+            self.cold.iter_mut().for_each(|cold| _ = cold.dropped_elements.insert(at));
             progress.dropped += 1;
         }
         self.notes.prefix(len, &Segment::Index(progress.index));
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
         fn slots(shape: &Shape) -> &[Slot] {
             if let Kind::Tuple(slots) = &shape.kind { slots } else { &[] }
         }
-        self.list(shape, Ruled::NONE, |reader, shape, _, index| match slots(shape).get(index) {
+        self.list(shape, ScopedRules::NONE, |reader, shape, _, index| match slots(shape).get(index) {
             Some(slot) => sink.fill(reader, index, slot),
             None => reader.skip_value(),
         })

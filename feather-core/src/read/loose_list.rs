@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
     /// A tuple, a list in a string or a wrapper, a run of objects, or one element alone.
     #[cold]
     #[inline(never)]
-    pub(super) fn list_in_disguise(&mut self, view: View<'a>, element: &mut dyn Element) -> Step {
+    pub(super) fn coerce_to_list(&mut self, view: View<'a>, element: &mut dyn Element) -> Step {
         let start = self.checkpoint();
         if let Some(json) = self.tuple_as_list()? {
             return self.read_part(&json, start.pos, |part| part.list_again(view, element));
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn list_again(&mut self, view: View<'a>, element: &mut dyn Element) -> Step {
-        self.list(view.shape, view.ruled, element)
+        self.list(view.shape, view.scoped, element)
     }
 
     /// Reads a string that holds a list, as JSON or with commas. Leaves anything else alone.
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         let start = self.pos;
         let of =
             view.list_element().filter(|_| self.depth > 0 && self.at_opener(Within::Object))?;
-        let survey = self.survey(start, None);
+        let survey = self.members_at(start, None);
         let Some(content) = wrapper::list_content(self.text, &survey.members, of) else {
             // A map's only entry may be a wrapper around the row.
             let sole = wrapper::sole(&survey.members, &of).filter(|_| of.takes_any_keys())?;
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         loop {
             let (at, len) = (self.pos, self.notes.len());
             let step = self.lone_element(|reader| {
-                element(reader, view.shape, view.ruled.for_elements(), progress.index)
+                element(reader, view.shape, view.scoped.for_elements(), progress.index)
             });
             if !self.settle_element(view.shape, frame, &mut progress, step, (at, len))? {
                 break;

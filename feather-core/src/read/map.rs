@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Reader;
 use super::repeats::Meaning;
-use crate::shape::{Kind, Ruled, Shape, View};
+use crate::shape::{Kind, ScopedRules, Shape, View};
 use crate::syntax::{Step, Stop, Within, escapes, number};
 
 /// A key, and where it stands.
@@ -18,22 +18,22 @@ pub struct Key<'k> {
 /// Reads one value and keeps it under its key. It is given the map's own shape, and says whether
 /// the key is new.
 pub(super) trait Entry:
-    for<'a> FnMut(&mut Reader<'a>, &'a Shape, Ruled<'a>, &Key<'_>) -> Step<bool>
+    for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, &Key<'_>) -> Step<bool>
 {
 }
 
-impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, Ruled<'a>, &Key<'_>) -> Step<bool>> Entry for F {}
+impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, &Key<'_>) -> Step<bool>> Entry for F {}
 
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn map(
         &mut self,
         shape: &'a Shape,
-        ruled: Ruled<'a>,
+        scoped: ScopedRules<'a>,
         mut entry: impl Entry,
     ) -> Step {
         if !self.at_opener(Within::Object) {
-            return self.map_in_disguise(self.view(shape, ruled), &mut entry);
+            return self.coerce_to_map(self.view(shape, scoped), &mut entry);
         }
         let mut frame = self.open_object(None)?;
         let (mut count, mut compared_to, mut status) = (0, 0, Ok(()));
@@ -41,16 +41,16 @@ impl<'a> Reader<'a> {
             let (at, len) = (self.pos, self.notes.len());
             let step = self.key().and_then(|text| {
                 self.seek_value()?;
-                if self.passes_hosts_key(frame.start, &text, at)? {
+                if self.skips_parents_key(frame.start, &text, at)? {
                     return Ok(());
                 }
                 count += 1;
-                let step = match entry(self, shape, ruled.for_elements(), &Key { text: &text, at })
+                let step = match entry(self, shape, scoped.for_elements(), &Key { text: &text, at })
                 {
                     Ok(false) => {
                         count -= 1;
                         self.repeated_entry(
-                            self.view(shape, ruled),
+                            self.view(shape, scoped),
                             frame.start,
                             &mut compared_to,
                             at,
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
             }
             self.tally(&mut status, step)?;
         }
-        self.count_items(ruled.items(), count, frame.start).and(status)
+        self.count_items(scoped.items(), count, frame.start).and(status)
     }
 
     #[cold]
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
                 return Some((text.to_owned(), view));
             };
             let name =
-                reader.scout(at, |scout| scout.key_text(&Key { text, at }, view.map_key(key)));
+                reader.look_ahead(at, |ahead| ahead.key_text(&Key { text, at }, view.map_key(key)));
             Some((name.ok()?, view.element(value)))
         };
         self.compare_repeats(start, None, compared_to, at, &meaning)
@@ -91,11 +91,11 @@ impl<'a> Reader<'a> {
 
     #[cold]
     #[inline(never)]
-    fn map_in_disguise(&mut self, view: View<'a>, entry: &mut dyn Entry) -> Step {
+    fn coerce_to_map(&mut self, view: View<'a>, entry: &mut dyn Entry) -> Step {
         let start = self.checkpoint();
         match if self.exact { None } else { self.encoded(Within::Object)? } {
             Some(json) => self
-                .read_encoded(&json, &start, view, |part| part.map(view.shape, view.ruled, entry)),
+                .read_encoded(&json, &start, view, |part| part.map(view.shape, view.scoped, entry)),
             None => self.wrong_type(view),
         }
     }

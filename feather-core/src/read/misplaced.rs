@@ -27,19 +27,19 @@ impl<'a> Reader<'a> {
         value == "\"\"" || unquoted::is_null(value)
     }
 
-    /// Whether the object at `at` seems to give a value to the flattened field of `host` that has
+    /// Whether the object at `at` seems to give a value to the flattened field of `parent` that has
     /// this view, under any name.
-    pub(super) fn gives_flattened(&mut self, at: usize, host: &'a Object, view: View<'a>) -> bool {
+    pub(super) fn gives_flattened(&mut self, at: usize, parent: &'a Object, view: View<'a>) -> bool {
         let fields = match &view.bare().shape.kind {
             Kind::Object(object) => view.fields(object),
             _ => Vec::new(),
         };
-        self.survey(at, Some(host)).members.iter().any(|member| {
+        self.members_at(at, Some(parent)).members.iter().any(|member| {
             let key = &*member.key;
             !self.is_blank(member)
                 && (view.declares(key)
-                    || !host.declares(key) && {
-                        let inner = self.survey(member.value.start, None).members;
+                    || !parent.declares(key) && {
+                        let inner = self.members_at(member.value.start, None).members;
                         fields
                             .iter()
                             .any(|(field, view)| self.may_be_value_of(field, *view, member))
@@ -54,9 +54,9 @@ impl<'a> Reader<'a> {
     pub(super) fn misnamed_fields(&mut self, progress: &mut Progress<'a>) -> Step {
         let (object, start) = (progress.object, progress.frame.start);
         let (mut is_given, mut unknown) = (vec![false; object.fields.len()], Vec::new());
-        for member in self.survey(start, Some(object)).members {
+        for member in self.members_at(start, Some(object)).members {
             match progress.field_of(&member.key) {
-                _ if self.is_blank(&member) || self.host_claims(start, &member.key) => {}
+                _ if self.is_blank(&member) || self.parent_claims(start, &member.key) => {}
                 Some(index) if progress.seen.has(index) => is_given[index] = true,
                 _ if object.flattened().any(|view| view.declares(&member.key)) => {}
                 _ => unknown.push(member),
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         let gives = |key: &str| object.find(key).is_some_and(|found| is_given[found.index()]);
         let mut missing: Vec<_> = optional(object).filter(|field| !gives(&field.key)).collect();
         for member in unknown {
-            let mut inner = self.survey(member.value.start, None).members;
+            let mut inner = self.members_at(member.value.start, None).members;
             // An object that repeats a field is about something else, such as an employer.
             if inner.iter().any(|inner| gives(&inner.key)) {
                 inner.clear();
@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn fields_in_strings(&mut self, object: &'a Object, start: usize) -> Step {
-        let members = self.survey(start, Some(object)).members;
+        let members = self.members_at(start, Some(object)).members;
         self.spend(0)?;
         let mut is_given = vec![false; object.fields.len()];
         let found = members.iter().filter_map(|member| object.find(&member.key));
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
     /// closer is missing, that closer may as well be theirs.
     #[cold]
     pub(crate) fn ends_with_own_field(&mut self, start: usize, object: &'a Object) -> bool {
-        let mut members = self.survey(start, Some(object)).members;
+        let mut members = self.members_at(start, Some(object)).members;
         let given: std::collections::HashSet<_> =
             members.iter().filter_map(|member| Some(object.find(&member.key)?.index())).collect();
         let is_absent =
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         let field = members.last().and_then(|last| object.find(&last.key));
         let mut view = field.map(|found| View::of(&object.fields[found.index()].slot, self.defs));
         while let Some(last) = members.pop().filter(|_| self.spend(0).is_ok()) {
-            members = self.survey(last.value.start, None).members;
+            members = self.members_at(last.value.start, None).members;
             let is_foreign = |key: &str| view.is_none_or(|view| !view.declares(key));
             if members.iter().any(|member| is_absent(&member.key) && is_foreign(&member.key)) {
                 return true;

@@ -8,7 +8,7 @@ pub mod coerce;
 mod dynamic;
 pub mod encoded;
 mod foreign;
-mod host;
+mod shared_object;
 mod items;
 mod json_text;
 mod list;

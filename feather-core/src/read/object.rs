@@ -3,10 +3,10 @@
 use std::num::NonZero;
 
 use super::Reader;
-use super::host::Claim;
+use super::shared_object::Claim;
 use crate::report::{Cause, Issue, IssueCode, RepairKind};
-use crate::shape::{Field, Kind, Match, Object, Ruled, Shape, Slot, View, folds_equal};
-use crate::syntax::{Frame, Noted, Step, Stop, Token, Within, lookahead};
+use crate::shape::{Field, Kind, Match, Object, ScopedRules, Shape, Slot, View, folds_equal};
+use crate::syntax::{Frame, NoteKind, Step, Stop, Token, Within, lookahead};
 
 /// Where the values of an object's fields, or a tuple's elements, are put.
 pub(super) trait Sink {
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn object<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
         let (Kind::Object(object), true) = (&shape.kind, self.at_opener(Within::Object)) else {
-            return self.object_in_disguise(shape, sink);
+            return self.coerce_to_object(shape, sink);
         };
         let mut frame = self.open_object(Some(object))?;
         if let Some(end) = self.leading_tag_end(frame.start) {
@@ -349,8 +349,8 @@ impl<'a> Reader<'a> {
         let (object, start) = (progress.object, progress.frame.start);
         if progress.is_spelt.is_empty() {
             progress.is_spelt.resize(object.fields.len(), false);
-            _ = self.scout(start, |scout| {
-                scout.each_member(Some(object), |cursor, key, _| {
+            _ = self.look_ahead(start, |ahead| {
+                ahead.each_member(Some(object), |cursor, key, _| {
                     if let Some(Match::Exact(index)) = object.find(&key) {
                         progress.is_spelt[index] = true;
                     }
@@ -367,7 +367,7 @@ impl<'a> Reader<'a> {
         let (object, start) = (progress.object, progress.frame.start);
         let is_answer = self.depth == 0 || self.is_lone_element(start);
         let is_row = self.depth == 1 && self.within() == Within::List;
-        let has_no_key = progress.has_unknown && progress.seen.is_empty() && !self.has_host(start);
+        let has_no_key = progress.has_unknown && progress.seen.is_empty() && !self.is_shared(start);
         let has_required = progress.seen.has_required(object);
         if is_answer && has_no_key && has_required || (is_answer || is_row) && progress.may_be_call
         {
@@ -388,7 +388,7 @@ impl<'a> Reader<'a> {
     #[cold]
     fn note_under_field(&mut self, field: &Field, len: usize) {
         for note in self.notes.since(len) {
-            if let Noted::Issue(issue) = &mut note.what {
+            if let NoteKind::Issue(issue) = &mut note.what {
                 issue.nullable |= note.path.is_root() && (!field.is_required() || field.takes_null);
             }
         }
@@ -432,7 +432,7 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let step = self
-                .as_guest(Claim::Fields(object), |reader| sink.fill(reader, index, &field.slot));
+                .read_shared(Claim::Fields(object), |reader| sink.fill(reader, index, &field.slot));
             self.tally(&mut progress.status, step)?;
         }
         self.resume(&end);
@@ -442,8 +442,8 @@ impl<'a> Reader<'a> {
     /// An object encoded as a string or alone in a list, or the list that is its only field.
     #[cold]
     #[inline(never)]
-    fn object_in_disguise<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
-        let (view, start) = (self.view(shape, Ruled::NONE), self.checkpoint());
+    fn coerce_to_object<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
+        let (view, start) = (self.view(shape, ScopedRules::NONE), self.checkpoint());
         if self.exact {
             return self.wrong_type(view);
         }

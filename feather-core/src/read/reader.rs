@@ -1,11 +1,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut};
 
-use super::host::Host;
-use super::untagged::{Question, Verdict};
+use super::shared_object::SharedObject;
+use super::untagged::{VerdictKey, Verdict};
 use crate::options::Options;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
-use crate::shape::{Ruled, Shape, View};
+use crate::shape::{ScopedRules, Shape, View};
 use crate::syntax::{Cursor, Step, Stop, Token};
 
 /// A cursor, and the state that reading by type adds to it.
@@ -20,8 +20,8 @@ pub struct Reader<'a> {
     pub(super) broke_rule: bool,
     /// How many unknown keys were dropped.
     pub(super) skipped: u32,
-    pub(super) host: Option<Host<'a>>,
-    pub(super) rare: Option<Box<Rare<'a>>>,
+    pub(super) shared: Option<SharedObject<'a>>,
+    pub(super) cold: Option<Box<ColdState<'a>>>,
     /// How many untagged unions are open at one position, and that position.
     pub(super) unions: (usize, usize),
     /// One past the position of the element that is standing for its whole list.
@@ -30,13 +30,13 @@ pub struct Reader<'a> {
 
 /// State that most replies never need.
 #[derive(Default)]
-pub(super) struct Rare<'a> {
-    /// Hosts of the same object, outside the innermost one.
-    pub outer_hosts: Vec<Host<'a>>,
-    pub verdicts: HashMap<Question, Verdict>,
+pub(super) struct ColdState<'a> {
+    /// Other types that share the same object, outside the innermost one.
+    pub outer_shared: Vec<SharedObject<'a>>,
+    pub verdicts: HashMap<VerdictKey, Verdict>,
     /// Every verdict, for a second reading that has no validators. The first never looks here,
     /// so it goes exactly as it does for the type alone.
-    pub recorded: Option<HashMap<Question, Verdict>>,
+    pub recorded: Option<HashMap<VerdictKey, Verdict>>,
     pub is_second_reading: bool,
     pub dropped_elements: HashSet<usize>,
 }
@@ -51,8 +51,8 @@ impl<'a> Reader<'a> {
             quiet: false,
             broke_rule: false,
             skipped: 0,
-            host: None,
-            rare: None,
+            shared: None,
+            cold: None,
             unions: (0, 0),
             lone_at: 0,
         }
@@ -69,12 +69,12 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn view(&self, shape: &'a Shape, ruled: Ruled<'a>) -> View<'a> {
-        View { shape, ruled, defs: self.defs }
+    pub(super) fn view(&self, shape: &'a Shape, scoped: ScopedRules<'a>) -> View<'a> {
+        View { shape, scoped, defs: self.defs }
     }
 
-    pub(super) fn rare(&mut self) -> &mut Rare<'a> {
-        self.rare.get_or_insert_default()
+    pub(super) fn cold(&mut self) -> &mut ColdState<'a> {
+        self.cold.get_or_insert_default()
     }
 
     /// Reads `text` as if it stood at `at`: the content of a string, say.

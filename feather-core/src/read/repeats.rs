@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
         keys: Option<&'a dyn Keys>,
         meaning: &dyn Fn(&mut Self, &str) -> Meaning<'a>,
     ) -> usize {
-        let survey = self.survey(start, keys);
+        let survey = self.members_at(start, keys);
         let mut firsts: HashMap<String, (Range<usize>, Option<Option<Value>>)> = HashMap::new();
         for member in survey.members {
             let Some((name, view)) = meaning(self, &member.key) else { continue };
@@ -101,9 +101,9 @@ impl<'a> Reader<'a> {
     }
 
     fn value_at(&mut self, at: usize, view: View<'a>) -> Option<Value> {
-        self.scout(at, |scout| {
-            scout.enter(Within::Object).ok()?;
-            scout.value(view).ok()
+        self.look_ahead(at, |ahead| {
+            ahead.enter(Within::Object).ok()?;
+            ahead.value(view).ok()
         })
     }
 }

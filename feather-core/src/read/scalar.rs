@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub(super) fn number(&mut self, view: View<'a>) -> Step<Number> {
         let (token, at) = self.scalar(view, Use::Name)?;
-        let score = coerce::score(token.text(), view.ruled.rules).map(Token::Word);
+        let score = coerce::score(token.text(), view.scoped.rules).map(Token::Word);
         let written = score.as_ref().unwrap_or(&token);
         let read = match view.shape.kind {
             Kind::Float(precision) => float(written, precision),
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             _ => Err(Misread::WrongType),
         };
         let value = self.accept(view, &token, at, read)?;
-        match view.ruled.rules.broken_by_number(value) {
+        match view.scoped.rules.broken_by_number(value) {
             Some(code) => self.refuse(at, &token, code, || view.expected()),
             None => Ok(value),
         }
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             _ => coerce::boolean(token.text()).map(|value| (value, true)).ok_or(Misread::WrongType),
         };
         match self.accept(view, &token, at, read)? {
-            value if view.ruled.rules.admits_bool(value) => Ok(value),
+            value if view.scoped.rules.admits_bool(value) => Ok(value),
             _ => self.refuse(at, &token, IssueCode::NotAllowed, || view.expected()),
         }
     }
@@ -151,12 +151,12 @@ impl<'a> Reader<'a> {
     /// Text that `plain_text` would not read.
     #[inline(never)]
     pub(super) fn text(&mut self, view: View<'a>) -> Step<String> {
-        self.nearly_plain_text(view.ruled.rules).map_or_else(|| self.irregular_text(view), Ok)
+        self.nearly_plain_text(view.scoped.rules).map_or_else(|| self.irregular_text(view), Ok)
     }
 
     #[inline(never)]
     fn irregular_text(&mut self, view: View<'a>) -> Step<String> {
-        let (rules, at) = (view.ruled.rules, self.pos);
+        let (rules, at) = (view.scoped.rules, self.pos);
         if self.at_container() {
             return self.wrong_type(view);
         }
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
     ) -> Step<T> {
         let (token, at) = self.scalar(view, Use::Text)?;
         let value = self.accept(view, &token, at, parse(token.text()))?;
-        match view.ruled.rules.broken_by(|limit| compare(&value, limit)) {
+        match view.scoped.rules.broken_by(|limit| compare(&value, limit)) {
             Some(code) => self.refuse(at, &token, code, || view.expected()),
             None => Ok(value),
         }

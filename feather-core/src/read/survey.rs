@@ -16,7 +16,7 @@ pub struct Member<'a> {
     pub value: Range<usize>,
 }
 
-pub struct Survey<'a> {
+pub struct Members<'a> {
     /// The last one may be broken.
     pub members: Vec<Member<'a>>,
     pub end: usize,
@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The members of the object that is here, if one is.
-    pub(crate) fn members(&mut self, keys: Option<&'a dyn Keys>) -> Survey<'a> {
+    pub(crate) fn members(&mut self, keys: Option<&'a dyn Keys>) -> Members<'a> {
         let mut members = Vec::new();
         if self.at_opener(Within::Object) {
             _ = self.each_member(keys, |cursor, key, at| {
@@ -88,30 +88,30 @@ impl<'a> Cursor<'a> {
                 step.map(|()| true)
             });
         }
-        Survey { members, end: self.pos, fault: self.notes.fault() }
+        Members { members, end: self.pos, fault: self.notes.fault() }
     }
 }
 
 impl<'a> Reader<'a> {
     /// Looks at the text from `at` on with a cursor of its own.
-    pub(super) fn scout<T>(&mut self, at: usize, look: impl FnOnce(&mut Reader<'a>) -> T) -> T {
-        let mut scout = Reader::at(self.text, at, self.options, self.defs);
-        (scout.exact, scout.quiet, scout.work) = (self.exact, true, self.work);
-        (scout.depth, scout.keys) = (self.depth.saturating_sub(1), self.keys);
-        let found = look(&mut scout);
-        self.work = scout.work + scout.pos.abs_diff(at);
+    pub(super) fn look_ahead<T>(&mut self, at: usize, look: impl FnOnce(&mut Reader<'a>) -> T) -> T {
+        let mut ahead = Reader::at(self.text, at, self.options, self.defs);
+        (ahead.exact, ahead.quiet, ahead.work) = (self.exact, true, self.work);
+        (ahead.depth, ahead.keys) = (self.depth.saturating_sub(1), self.keys);
+        let found = look(&mut ahead);
+        self.work = ahead.work + ahead.pos.abs_diff(at);
         found
     }
 
-    pub(super) fn survey(&mut self, at: usize, keys: Option<&'a dyn Keys>) -> Survey<'a> {
-        self.scout(at, |scout| scout.members(keys))
+    pub(super) fn members_at(&mut self, at: usize, keys: Option<&'a dyn Keys>) -> Members<'a> {
+        self.look_ahead(at, |ahead| ahead.members(keys))
     }
 
     /// Whether the object at `at` has a key that `wanted` picks.
     pub(crate) fn has_key(&mut self, at: usize, wanted: impl Fn(&str) -> bool) -> bool {
         let mut found = false;
-        _ = self.scout(at, |scout| {
-            scout.each_member(None, |cursor, key, _| {
+        _ = self.look_ahead(at, |ahead| {
+            ahead.each_member(None, |cursor, key, _| {
                 found = wanted(&key);
                 if found { Ok(false) } else { cursor.skip_value().map(|()| true) }
             })

@@ -2,12 +2,12 @@
 
 use std::num::NonZero;
 
-use super::host::Claim;
+use super::shared_object::Claim;
 use super::misplaced::share_word;
 use super::typed::Fill;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
-use crate::shape::{self, Kind, Match, Object, Ruled, Shape, Tagging, Union, Unknown, View};
+use crate::shape::{self, Kind, Match, Object, ScopedRules, Shape, Tagging, Union, Unknown, View};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Stop, Token, Within, scan};
 
@@ -19,8 +19,8 @@ pub(super) const NULL: &Shape = &Shape::new(Kind::Null);
 const NO_FIELDS: &Shape = &Shape::new(Kind::Object(Object::new(&[], Unknown::Skip)));
 
 impl<'a> Reader<'a> {
-    pub fn union(&mut self, shape: &'a Shape, ruled: Ruled<'a>, build: &mut Build<'_>) -> Step {
-        let view = self.view(shape, ruled);
+    pub fn union(&mut self, shape: &'a Shape, scoped: ScopedRules<'a>, build: &mut Build<'_>) -> Step {
+        let view = self.view(shape, scoped);
         match &shape.kind {
             Kind::Union(union) if union.has_untagged => self.untagged(view, union, build),
             Kind::Union(union) => self.tagged(view, union, build),
@@ -30,21 +30,21 @@ impl<'a> Reader<'a> {
 
     /// The index of the variant that is here, in an enum that has no data and no tag.
     #[inline(always)]
-    pub fn choice(&mut self, shape: &'a Shape, ruled: Ruled<'a>) -> Step<usize> {
+    pub fn choice(&mut self, shape: &'a Shape, scoped: ScopedRules<'a>) -> Step<usize> {
         let at = self.pos;
         if let Kind::Union(union) = &shape.kind
-            && let Some(index) = self.plain_variant_name(self.view(shape, ruled), union)
+            && let Some(index) = self.plain_variant_name(self.view(shape, scoped), union)
         {
             return Ok(index);
         }
         self.pos = at;
-        self.irregular_choice(shape, ruled)
+        self.irregular_choice(shape, scoped)
     }
 
     #[inline(never)]
-    fn irregular_choice(&mut self, shape: &'a Shape, ruled: Ruled<'a>) -> Step<usize> {
+    fn irregular_choice(&mut self, shape: &'a Shape, scoped: ScopedRules<'a>) -> Step<usize> {
         let mut chosen = 0;
-        self.union(shape, ruled, &mut |_, index, _| {
+        self.union(shape, scoped, &mut |_, index, _| {
             chosen = index;
             Ok(())
         })?;
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
         };
         let claim = Claim::Tag { union, variant, key_at, leading_end: NonZero::new(end) };
         let (body, has_data) = (self.body(union, variant), union.variants[variant].body.is_some());
-        self.as_guest(claim, |reader| match &union.tagging {
+        self.read_shared(claim, |reader| match &union.tagging {
             Tagging::Adjacent { content, .. } if has_data => {
                 let is_content = |reader: &Self, key: &str| match key == &**content {
                     true => Some(Match::Exact(variant)),
@@ -257,7 +257,7 @@ impl<'a> Reader<'a> {
             let key = self.key()?;
             self.seek_value()?;
             let step = match (variant_of(self, &key), chosen) {
-                (None, _) if self.passes_hosts_key(frame.start, &key, at)? => Ok(()),
+                (None, _) if self.skips_parents_key(frame.start, &key, at)? => Ok(()),
                 (None, _) if self.is_flattened_at(frame.start) => self.skip_value(),
                 (None, _) => self.skip_unknown(at),
                 (Some(found), None) => {

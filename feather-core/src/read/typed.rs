@@ -3,7 +3,7 @@
 use super::Reader;
 use super::map::Key;
 use super::object::Sink;
-use crate::shape::{Presence, Ruled, Shape, Slot, View};
+use crate::shape::{Presence, ScopedRules, Shape, Slot, View};
 use crate::syntax::{Step, Stop};
 
 /// A type that can be read from a reply.
@@ -19,7 +19,7 @@ pub trait Read: Sized + 'static {
     /// For a list, the reader of one element.
     const ELEMENT_VERDICT: Option<Verdict> = None;
 
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self>;
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self>;
 
     // Derived code reaches a field's type only through this trait, so that an unreadable type
     // gives the same error each time, and the compiler shows it once.
@@ -40,7 +40,7 @@ pub trait Read: Sized + 'static {
 
     #[inline]
     fn from_key(reader: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
-        reader.typed_key(key, View::root(Self::SHAPE), |reader, _| Self::read(reader, Ruled::NONE))
+        reader.typed_key(key, View::root(Self::SHAPE), |reader, _| Self::read(reader, ScopedRules::NONE))
     }
 }
 
@@ -48,7 +48,7 @@ pub trait Read: Sized + 'static {
 pub type Verdict = fn(&mut Reader<'_>) -> Step;
 
 pub fn verdict_of<T: Read>(reader: &mut Reader<'_>) -> Step {
-    T::read(reader, Ruled::NONE).map(drop)
+    T::read(reader, ScopedRules::NONE).map(drop)
 }
 
 /// Where one field's value is put.
@@ -59,7 +59,7 @@ pub trait Fill {
 impl<T: Read> Fill for Option<T> {
     fn fill<'a>(&mut self, reader: &mut Reader<'a>, slot: &'a Slot) -> Step {
         // A field is filled once, so there is nothing to drop.
-        std::mem::forget(self.replace(T::read(reader, slot.ruled())?));
+        std::mem::forget(self.replace(T::read(reader, slot.scoped())?));
         Ok(())
     }
 }
@@ -105,5 +105,5 @@ pub fn filled<T>(field: Option<T>) -> Step<T> {
 
 /// The value of a missing blankable field. It takes any type, so that a wrong one is one error.
 pub fn blank<T: Read>() -> Option<T> {
-    T::read(&mut Reader::at("\"\"", 0, &crate::options::DEFAULT, &[]), Ruled::NONE).ok()
+    T::read(&mut Reader::at("\"\"", 0, &crate::options::DEFAULT, &[]), ScopedRules::NONE).ok()
 }

@@ -18,7 +18,7 @@ impl<'a> Reader<'a> {
     ) -> Step {
         let (object, start) = (progress.object, progress.frame.start);
         self.seek_value()?;
-        if self.passes_hosts_key(start, key, at)? {
+        if self.skips_parents_key(start, key, at)? {
             return Ok(());
         }
         if object.has_flattened
@@ -31,7 +31,7 @@ impl<'a> Reader<'a> {
         if is_first
             && self.depth > 1
             && self.at_opener(Within::Object)
-            && !(self.exact || object.has_flattened || self.has_host(start))
+            && !(self.exact || object.has_flattened || self.is_shared(start))
             && let Some(step) = self.open_wrapper(progress, key, sink)
         {
             return step;
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
         progress.may_be_misnamed = progress.may_be_misnamed
             || object.optional_words != 0 && self.may_hide_field(object, key);
         let step = match &object.unknown {
-            // The host of a flattened struct answers for the keys that nobody wants.
+            // The parent of a flattened struct answers for the keys that nobody wants.
             _ if self.is_flattened_at(start) => self.skip_value(),
             Unknown::Skip => self.skip_unknown(at),
             Unknown::Deny => self.skip_value().and_then(|()| {

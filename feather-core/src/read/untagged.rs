@@ -19,7 +19,7 @@ pub(super) enum Form {
 
 /// What a verdict depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Question {
+pub(super) struct VerdictKey {
     union: Identity,
     at: usize,
     exact: bool,
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     fn choose(&mut self, trials: &mut Trials<'a, '_, '_>) -> Step {
-        let key = Question {
+        let key = VerdictKey {
             union: trials.view.shape.identity(),
             at: trials.start.pos,
             exact: self.exact,
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         let known = match self.remembers(key.at) {
             true => {
                 self.spend(LOOKUP_COST)?;
-                self.rare().verdicts.get(&key).copied()
+                self.cold().verdicts.get(&key).copied()
             }
             false => None,
         };
@@ -99,9 +99,9 @@ impl<'a> Reader<'a> {
         };
         // Asked again, because judging may be what began the rereading.
         if known.is_none() && self.remembers(key.at) {
-            self.rare().verdicts.insert(key, verdict);
+            self.cold().verdicts.insert(key, verdict);
         }
-        if let Some(recorded) = self.rare.as_mut().and_then(|rare| rare.recorded.as_mut()) {
+        if let Some(recorded) = self.cold.as_mut().and_then(|cold| cold.recorded.as_mut()) {
             recorded.insert(key, verdict);
         }
         let view = trials.view;
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn remembers(&self, at: usize) -> bool {
         self.work > self.text.len() + 256 && lookahead::opener(&self.text[at..]).is_some()
-            || self.rare.as_ref().is_some_and(|rare| rare.is_second_reading)
+            || self.cold.as_ref().is_some_and(|cold| cold.is_second_reading)
     }
 
     /// Also says whether the value has been read and kept.
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
     /// Two variants of an enum always differ. Two of a run-time schema may give the same JSON.
     fn read_alike(&mut self, trials: &mut Trials<'a, '_, '_>, both: [Form; 2]) -> Step<bool> {
         let [Form::Variant(first), Form::Variant(second)] = both else { return Ok(false) };
-        if trials.view.shape.about.id.is_some() {
+        if trials.view.shape.info.id.is_some() {
             return Ok(false);
         }
         let mut read = |index| {
@@ -293,7 +293,7 @@ impl<'a> Reader<'a> {
     fn scores(&mut self, trials: &Trials<'a, '_, '_>) -> Vec<(usize, Form)> {
         let union = trials.union;
         let written = lookahead::opener(&self.text[trials.start.pos..]).unwrap_or(Within::Root);
-        let members = self.survey(trials.start.pos, None).members;
+        let members = self.members_at(trials.start.pos, None).members;
         let score = |form: Form| -> Option<usize> {
             let Form::Variant(index) = form else {
                 let takes = union.tagged().any(|variant| union.form_of(variant) == Some(written));

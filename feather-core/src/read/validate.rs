@@ -19,7 +19,7 @@ impl Reader<'_> {
         let wanted = issues.iter().zip(&mut places).take(if self.quiet { 0 } else { MAX_ISSUES });
         let mut wanted: Vec<_> =
             wanted.map(|(issue, place)| (issue.path.segments(), place)).collect();
-        _ = self.scout(at, |scout| scout.find_places(&mut wanted));
+        _ = self.look_ahead(at, |ahead| ahead.find_places(&mut wanted));
         for (issue, place) in issues.into_iter().zip(places) {
             _ = self.issue::<()>(place, || issue);
         }

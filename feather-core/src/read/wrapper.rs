@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         let is_parents = progress.frame.outer_declares(key) && !own_key.ends_with(key);
         progress.is_wrapper = !is_parents
             && self.has_key(self.pos, |key| object.declares(key))
-            && sole(&self.survey(start, Some(object)).members, object).is_some();
+            && sole(&self.members_at(start, Some(object)).members, object).is_some();
         progress.is_wrapper.then(|| {
             self.repaired(RepairKind::Wrapper, start);
             self.spend(0).and_then(|()| self.object_again(progress.shape, sink))
@@ -115,8 +115,8 @@ impl<'a> Reader<'a> {
     /// may all be optional, and a tool's name may pass for one.
     #[cold]
     pub(super) fn refuse_other_object(&mut self, start: usize, keys: &'a dyn Keys) -> Step {
-        let members = self.survey(start, Some(keys)).members;
-        let declares = |key: &str| keys.declares(key) || self.host_claims(start, key);
+        let members = self.members_at(start, Some(keys)).members;
+        let declares = |key: &str| keys.declares(key) || self.parent_claims(start, key);
         let is_ours = members.is_empty()
             || members.iter().any(|member| declares(&member.key))
                 && envelope(self.text, &members, &declares).is_none();

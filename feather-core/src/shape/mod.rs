@@ -26,7 +26,7 @@ pub use names::{
 pub use number::Number;
 pub use object::{Blank, Field, Object, Presence, Unknown};
 pub use pattern::*;
-pub use rules::{Allowed, Bound, Check, Count, Limit, Ruled, Rules, Written};
+pub use rules::{Allowed, Bound, Check, Count, Limit, ScopedRules, Rules, Written};
 pub use shared::{Shared, Text};
 pub use union::{Layout, Tagging, Union, Variant};
 pub(crate) use view::UNION_NESTING;
@@ -37,7 +37,7 @@ use crate::report::{Locale, ValueType};
 #[derive(Clone)]
 pub struct Shape {
     pub kind: Kind,
-    pub about: Shared<About>,
+    pub info: Shared<TypeInfo>,
 }
 
 // A tag of its own is quicker to test than a niche.
@@ -105,7 +105,7 @@ pub enum Misread {
 
 /// What a named type says about itself.
 #[derive(Clone)]
-pub struct About {
+pub struct TypeInfo {
     pub name: Text,
     /// Constants may be merged or duplicated, so their addresses tell nothing apart.
     pub id: Option<fn() -> TypeId>,
@@ -114,7 +114,7 @@ pub struct About {
     pub locale: Option<Locale>,
 }
 
-impl About {
+impl TypeInfo {
     pub const NONE: &'static Self = &Self::new("", None, "", "", None);
 
     pub const fn new(
@@ -155,8 +155,8 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub fn ruled(&self) -> Ruled<'_> {
-        Ruled::new(&self.rules)
+    pub fn scoped(&self) -> ScopedRules<'_> {
+        ScopedRules::new(&self.rules)
     }
 }
 
@@ -169,15 +169,15 @@ pub enum Identity {
 
 impl Shape {
     pub const fn new(kind: Kind) -> Self {
-        Self::named(kind, About::NONE)
+        Self::named(kind, TypeInfo::NONE)
     }
 
-    pub const fn named(kind: Kind, about: &'static About) -> Self {
-        Self { kind, about: Shared::Static(about) }
+    pub const fn named(kind: Kind, info: &'static TypeInfo) -> Self {
+        Self { kind, info: Shared::Static(info) }
     }
 
     pub(crate) fn identity(&self) -> Identity {
-        match self.about.id {
+        match self.info.id {
             Some(id) => Identity::Type(id()),
             None => Identity::Address(std::ptr::from_ref(self).addr()),
         }

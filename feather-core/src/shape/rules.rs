@@ -33,7 +33,7 @@ pub type Check = Arc<dyn Fn(&Value) -> Vec<Issue> + Send + Sync>;
 
 /// A field's rules on their way down to its value. Counts and validators stop at the first list.
 #[derive(Clone, Copy)]
-pub struct Ruled<'a> {
+pub struct ScopedRules<'a> {
     pub rules: &'a Rules,
     /// How many lists and maps they have passed through.
     pub lists: usize,
@@ -69,7 +69,7 @@ pub enum Allowed {
     Bool(bool),
 }
 
-impl<'a> Ruled<'a> {
+impl<'a> ScopedRules<'a> {
     pub const NONE: Self = Self::new(Rules::NONE);
 
     #[inline(always)]

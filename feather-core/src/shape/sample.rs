@@ -47,7 +47,7 @@ impl Sampler {
         self.values_left = self.values_left.checked_sub(1)?;
         let identity = view.shape.identity();
         // A recursive type shows once more inside itself.
-        let is_named = !view.shape.about.name.is_empty();
+        let is_named = !view.shape.info.name.is_empty();
         let repeats = self.open.iter().filter(|open| **open == identity).count();
         if is_named && repeats > 1 || self.open.len() > MAX_DEPTH {
             return None;
@@ -59,8 +59,8 @@ impl Sampler {
     }
 
     fn content<'a>(&mut self, view: View<'a>, nth: usize) -> Option<Sample<'a>> {
-        if let Some(example) = example(&view.ruled.rules.labels, view)
-            .filter(|_| view.ruled.is_outermost() && nth == 0)
+        if let Some(example) = example(&view.scoped.rules.labels, view)
+            .filter(|_| view.scoped.is_outermost() && nth == 0)
         {
             return Some(leaf(&example));
         }
@@ -195,7 +195,7 @@ pub fn example(labels: &Labels, view: View<'_>) -> Option<Value> {
 }
 
 fn scalar(view: View<'_>, nth: usize) -> Option<Value> {
-    let rules = view.ruled.rules;
+    let rules = view.scoped.rules;
     if !rules.allowed.is_empty() {
         return rules.allowed.get(nth).map(super::Allowed::to_json);
     }

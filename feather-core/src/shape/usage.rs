@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Identity, Kind, Ruled, Unknown, View};
+use super::{Identity, Kind, ScopedRules, Unknown, View};
 
 pub struct Repeated<'a> {
     pub view: View<'a>,
@@ -17,19 +17,19 @@ pub fn named_types(root: View<'_>) -> Vec<Repeated<'_>> {
     let mut taken = HashMap::<String, usize>::new();
     let mut pending = vec![root];
     while let Some(view) = pending.pop() {
-        if !view.shape.about.name.is_empty() {
+        if !view.shape.info.name.is_empty() {
             let index = *known.entry(view.shape.identity()).or_insert(types.len());
             if let Some(repeated) = types.get_mut(index) {
                 repeated.uses += 1;
                 continue;
             }
-            let mut name = view.shape.about.name.replace(|c: char| !c.is_alphanumeric(), "_");
+            let mut name = view.shape.info.name.replace(|c: char| !c.is_alphanumeric(), "_");
             while let count @ 2.. =
                 *taken.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1)
             {
                 name += &count.to_string();
             }
-            types.push(Repeated { view: View { ruled: Ruled::NONE, ..view }, name, uses: 1 });
+            types.push(Repeated { view: View { scoped: ScopedRules::NONE, ..view }, name, uses: 1 });
         }
         pending.extend(children(view).into_iter().rev().map(|(child, _)| child));
     }
@@ -77,7 +77,7 @@ pub fn recursive_type(root: View<'_>, only_required: bool) -> Option<String> {
             {
                 if child.shape.identity() == repeated.view.shape.identity() {
                     return true;
-                } else if child.shape.about.name.is_empty() || seen.insert(child.shape.identity()) {
+                } else if child.shape.info.name.is_empty() || seen.insert(child.shape.identity()) {
                     pending.push(child);
                 }
             }

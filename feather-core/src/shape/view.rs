@@ -1,7 +1,7 @@
 //! Questions about a shape where it stands.
 
 use super::{
-    Child, Count, Field, Kind, Layout, Named, Object, Ruled, Shape, Slot, Tagging, Union, Variant,
+    Child, Count, Field, Kind, Layout, Named, Object, ScopedRules, Shape, Slot, Tagging, Union, Variant,
 };
 use crate::report::{Expected, Locale, ValueType};
 use crate::syntax::{Keys, Within};
@@ -15,7 +15,7 @@ pub(crate) const UNION_NESTING: usize = 12;
 #[repr(C)]
 pub struct View<'a> {
     pub defs: &'a [Shape],
-    pub ruled: Ruled<'a>,
+    pub scoped: ScopedRules<'a>,
     pub shape: &'a Shape,
 }
 
@@ -33,12 +33,12 @@ impl Child {
 impl<'a> View<'a> {
     #[inline]
     pub const fn root(shape: &'a Shape) -> Self {
-        Self { shape, ruled: Ruled::NONE, defs: &[] }
+        Self { shape, scoped: ScopedRules::NONE, defs: &[] }
     }
 
     #[inline]
     pub fn of(slot: &'a Slot, defs: &'a [Shape]) -> Self {
-        Self { shape: slot.shape.get(defs), ruled: slot.ruled(), defs }
+        Self { shape: slot.shape.get(defs), scoped: slot.scoped(), defs }
     }
 
     #[inline]
@@ -49,11 +49,11 @@ impl<'a> View<'a> {
     /// An element of this list, or a value of this map.
     #[inline]
     pub fn element(self, child: &'a Child) -> Self {
-        Self { shape: child.get(self.defs), ruled: self.ruled.for_elements(), ..self }
+        Self { shape: child.get(self.defs), scoped: self.scoped.for_elements(), ..self }
     }
 
     pub fn map_key(self, child: &'a Child) -> Self {
-        Self { shape: child.get(self.defs), ruled: Ruled::NONE, ..self }
+        Self { shape: child.get(self.defs), scoped: ScopedRules::NONE, ..self }
     }
 
     /// What an `Option` or a newtype holds.
@@ -110,9 +110,9 @@ impl<'a> View<'a> {
 
     pub fn item_count(self) -> Count {
         match &self.shape.kind {
-            Kind::List(list) => list.len.map_or(self.ruled.items(), Count::exactly),
+            Kind::List(list) => list.len.map_or(self.scoped.items(), Count::exactly),
             Kind::Tuple(slots) => Count::exactly(slots.len()),
-            _ => self.ruled.items(),
+            _ => self.scoped.items(),
         }
     }
 
@@ -167,7 +167,7 @@ impl<'a> View<'a> {
     /// Whether any text at all may be a value.
     pub fn takes_free_text(self) -> bool {
         self.any_form(&mut |view| match view.shape.kind {
-            Kind::Text => view.ruled.rules.allowed.is_empty(),
+            Kind::Text => view.scoped.rules.allowed.is_empty(),
             _ => matches!(view.shape.kind, Kind::Any),
         })
     }
@@ -181,15 +181,15 @@ impl<'a> View<'a> {
     pub fn has_choice(self, word: &str) -> bool {
         self.any_form(&mut |view| match &view.shape.kind {
             Kind::Union(union) => super::find(&union.variants, word).is_some(),
-            _ => super::find(&view.ruled.rules.allowed, word).is_some(),
+            _ => super::find(&view.scoped.rules.allowed, word).is_some(),
         })
     }
 
     /// Whether `""` is a value, and does not mean that the field is missing.
     pub fn takes_empty(self) -> bool {
         self.any_form(&mut |view| match view.shape.kind {
-            Kind::Text if view.ruled.rules.allow_empty => true,
-            Kind::Any => view.ruled.rules.allow_empty || !self.is_optional(),
+            Kind::Text if view.scoped.rules.allow_empty => true,
+            Kind::Any => view.scoped.rules.allow_empty || !self.is_optional(),
             _ => false,
         }) || self.has_choice("")
     }
@@ -239,11 +239,11 @@ impl<'a> View<'a> {
     }
 
     pub fn locale(self) -> Locale {
-        self.inherited(|shape| shape.about.locale).unwrap_or_default()
+        self.inherited(|shape| shape.info.locale).unwrap_or_default()
     }
 
     pub fn instruction(self) -> Option<&'a str> {
-        self.inherited(|shape| Some(&*shape.about.instruction).filter(|text| !text.is_empty()))
+        self.inherited(|shape| Some(&*shape.info.instruction).filter(|text| !text.is_empty()))
     }
 
     pub fn value_type(self) -> ValueType {
@@ -269,7 +269,7 @@ impl<'a> View<'a> {
     /// The tagged variants of this union that the field's `allowed_values` leave.
     #[inline]
     pub fn admits_variant(self, variant: &Variant) -> bool {
-        let allowed = &self.ruled.rules.allowed;
+        let allowed = &self.scoped.rules.allowed;
         allowed.is_empty() || allowed.iter().any(|value| value.name() == variant.name())
     }
 
@@ -297,9 +297,9 @@ impl<'a> View<'a> {
     }
 
     fn expected_by_rules(self) -> Expected {
-        let (rules, of) = (self.ruled.rules, self.value_type());
-        let ruled = rules.one_of().or_else(|| rules.range(of));
-        ruled.filter(|_| self.takes(Within::Root)).unwrap_or(Expected::Type(of))
+        let (rules, of) = (self.scoped.rules, self.value_type());
+        let scoped = rules.one_of().or_else(|| rules.range(of));
+        scoped.filter(|_| self.takes(Within::Root)).unwrap_or(Expected::Type(of))
     }
 
     fn expected_here(self) -> Vec<Expected> {

@@ -36,7 +36,7 @@ impl Wording {
 
     /// A field's own description, or else its type's.
     pub fn description(self, field: &Field, view: View<'_>) -> String {
-        let of_types = view.layers().map(|layer| &*layer.shape.about.description);
+        let of_types = view.layers().map(|layer| &*layer.shape.info.description);
         let mut all = std::iter::once(&*field.labels.description).chain(of_types);
         self.sentence(all.find(|text| !text.is_empty()).unwrap_or_default())
     }
@@ -48,12 +48,12 @@ impl Wording {
 
     fn rules_within(self, outer: View<'_>, with_choices: bool, levels: usize) -> String {
         let (view, rule) = (outer.bare(), |rule: Expected| self.say(Phrase::Rule(&rule)));
-        let (rules, of) = (view.ruled.rules, view.value_type());
+        let (rules, of) = (view.scoped.rules, view.value_type());
         let mut said = Vec::new();
         let mut owners: Vec<_> = outer
             .layers()
-            .filter(|layer| layer.ruled.is_outermost())
-            .map(|layer| layer.ruled.rules)
+            .filter(|layer| layer.scoped.is_outermost())
+            .map(|layer| layer.scoped.rules)
             .collect();
         owners.dedup_by(|a, b| std::ptr::eq(*a, *b));
         said.extend(owners.iter().map(|rules| self.label_and_description(&rules.labels)));
@@ -202,13 +202,13 @@ impl Wording {
     }
 
     pub fn may_be_empty(self, field: &Field, view: View<'_>) -> String {
-        let is_worth_saying = !field.verbatim && view.bare().ruled.rules.allow_empty;
+        let is_worth_saying = !field.verbatim && view.bare().scoped.rules.allow_empty;
         if is_worth_saying { self.say(Phrase::MayBeEmpty) } else { String::new() }
     }
 
     pub fn example(self, labels: &Labels, view: View<'_>) -> String {
         let of_newtype =
-            || view.layers().find_map(|layer| sample::example(&layer.ruled.rules.labels, layer));
+            || view.layers().find_map(|layer| sample::example(&layer.scoped.rules.labels, layer));
         let example = sample::example(labels, view).or_else(of_newtype);
         example.map(|example| self.say(Phrase::Example(&quote::json(&example)))).unwrap_or_default()
     }
@@ -221,7 +221,7 @@ impl Wording {
         }
         let details = match &bare.shape.kind {
             Kind::Union(union) => self.join(self.meanings(bare, union)),
-            Kind::Formatted(_) if bare.ruled.rules.range(ValueType::Any).is_none() => String::new(),
+            Kind::Formatted(_) if bare.scoped.rules.range(ValueType::Any).is_none() => String::new(),
             _ => self.rules(view, false),
         };
         let optional =

@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::handle::Member;
+use super::owned_view::Member;
 use super::level::Level;
-use super::shown::grows_into;
-use super::{Context, Follower};
+use super::preview::grows_into;
+use super::{Context, Previewer};
 use crate::report::Segment;
 use crate::syntax::{Notes, Step, Stop, Within};
 
-impl Follower {
+impl Previewer {
     pub(super) fn end_item(
         &mut self,
         context: &Context<'_>,

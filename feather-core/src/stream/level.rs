@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::handle::{Handle, Member};
+use super::owned_view::{OwnedView, Member};
 use super::text::OpenText;
-use super::{Context, Follower, Progress, State};
+use super::{Context, Previewer, Progress, State};
 use crate::read::Reader;
 use crate::read::wrapper::is_envelope_key;
 use crate::report::Cause;
@@ -18,7 +18,7 @@ pub(super) struct Level {
     pub kind: Within,
     start: usize,
     /// `None` where nobody asked for the value.
-    handle: Option<Handle>,
+    owned: Option<OwnedView>,
     /// It may be the answer, or a wrapper around the answer.
     is_candidate: bool,
     /// A list with no brackets.
@@ -33,7 +33,7 @@ pub(super) struct Level {
     item_is_candidate: bool,
 }
 
-impl Follower {
+impl Previewer {
     /// A reader at `pos`, inside the first `depth` levels.
     fn reader<'a>(&'a self, context: &Context<'a>, pos: usize, depth: usize) -> Reader<'a> {
         let mut reader = Reader::at(context.text, pos, &self.options, &context.root.defs);
@@ -99,9 +99,9 @@ impl Follower {
         level.item_is_candidate = level.is_candidate
             && !is_ours
             && (level.count == 0 || key.is_some_and(is_envelope_key));
-        level.item = level.handle.as_ref().and_then(|handle| match key {
-            Some(key) => handle.member(key, level.variant, defs),
-            None => handle.element(level.count, defs),
+        level.item = level.owned.as_ref().and_then(|owned| match key {
+            Some(key) => owned.member(key, level.variant, defs),
+            None => owned.element(level.count, defs),
         });
         (level.first, level.doubled, level.count) = (false, doubled, level.count + 1);
         if level.is_candidate && is_ours && self.shown_level != Some(depth) && !self.is_settled {
@@ -118,7 +118,7 @@ impl Follower {
             None if rest.starts_with(['"', '\'']) => {
                 let is_text = self
                     .current()
-                    .is_some_and(|item| item.handle.view(&context.root.defs).takes_free_text());
+                    .is_some_and(|item| item.owned.view(&context.root.defs).takes_free_text());
                 self.state = State::Text(OpenText::new(context.text, self.pos, is_text));
                 Progress::Made
             }
@@ -140,10 +140,10 @@ impl Follower {
             _ => false,
         };
         let kind = if is_run { Within::List } else { kind };
-        let handle =
-            if is_candidate { Some(&self.root) } else { self.current().map(|item| &item.handle) };
-        let handle = handle.filter(|handle| handle.view(defs).takes(kind)).cloned();
-        if !is_candidate && handle.is_some() {
+        let owned =
+            if is_candidate { Some(&self.root) } else { self.current().map(|item| &item.owned) };
+        let owned = owned.filter(|owned| owned.view(defs).takes(kind)).cloned();
+        if !is_candidate && owned.is_some() {
             self.put(empty(kind), false);
         } else if !is_candidate && self.current().is_some() {
             // The wrong kind of value, or one that needs a coercion. It is read whole.
@@ -155,7 +155,7 @@ impl Follower {
         self.levels.push(Level {
             kind,
             start,
-            handle,
+            owned,
             is_candidate,
             is_run,
             is_guess,
@@ -178,13 +178,13 @@ impl Follower {
             .iter()
             .rev()
             .find(|level| level.kind == Within::Object)
-            .and_then(|level| level.handle.as_ref());
+            .and_then(|level| level.owned.as_ref());
         let keys = object.map(|object| object.view(defs)).filter(|view| !view.takes_any_keys());
         let mut reader = self.reader(context, start, self.levels.len());
         reader.keys = keys.as_ref().map(|keys| keys as &dyn Keys);
         let step = match self.current() {
             Some(Member { field: Some(field), .. }) => reader.field(field),
-            Some(item) => reader.value(item.handle.view(defs)).map(Some),
+            Some(item) => reader.value(item.owned.view(defs)).map(Some),
             None => reader.skip_value().map(|()| None),
         };
         let (end, next) = (reader.pos, lookahead::skip_blanks(reader.rest()));
@@ -205,9 +205,9 @@ impl Follower {
         }
         let notes = reader.cursor.notes;
         if let (Ok(Some(Value::String(name))), Some(level)) = (&step, self.levels.last_mut())
-            && let (Some(handle), Some(item)) = (&level.handle, &level.item)
+            && let (Some(owned), Some(item)) = (&level.owned, &level.item)
         {
-            level.variant = handle.tagged_variant(&item.key, name, defs).or(level.variant);
+            level.variant = owned.tagged_variant(&item.key, name, defs).or(level.variant);
         }
         self.end_item(context, start, step, notes, shown.is_some_and(OpenText::is_shown));
         self.go(end, State::Item)
@@ -223,12 +223,12 @@ impl Follower {
             return self.go(end, State::Prose);
         }
         // Reading it again adds its absent fields, and checks its counts and its variant.
-        let item = self.current().filter(|_| !level.is_candidate).map(|item| item.handle.clone());
-        if let Some(handle) =
+        let item = self.current().filter(|_| !level.is_candidate).map(|item| item.owned.clone());
+        if let Some(owned) =
             item.filter(|_| self.rereads.allows(end - level.start, 2 * context.text.len() / 3))
         {
             let mut reader = self.reader(context, level.start, self.levels.len());
-            let step = reader.value(handle.view(&context.root.defs)).map(Some);
+            let step = reader.value(owned.view(&context.root.defs)).map(Some);
             let (work, notes) = (reader.work, reader.cursor.notes);
             self.rereads.spent += work;
             self.end_item(context, level.start, step, notes, true);

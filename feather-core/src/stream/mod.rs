@@ -1,14 +1,14 @@
 //! A reply as it arrives.
 //!
-//! The follower resumes where it stopped, and takes one token at a time with the same cursor and
+//! The previewer resumes where it stopped, and takes one token at a time with the same cursor and
 //! reader as `extract`. It only has to be a good guess: each time a value at the top closes, the
 //! real `extract` gives its verdict on the text so far, and the preview yields to that.
 
 mod edit;
-mod handle;
+mod owned_view;
 mod level;
 mod prose;
-mod shown;
+mod preview;
 mod text;
 
 use serde_json::Value;
@@ -19,9 +19,9 @@ use crate::read::Reader;
 use crate::report::{Error, ErrorKind, Segment};
 use crate::shape::{Root, View};
 use crate::syntax::{Step, Within, escapes};
-use handle::Handle;
+use owned_view::OwnedView;
 use level::Level;
-use shown::Shown;
+use preview::Preview;
 use text::OpenText;
 
 pub struct Context<'c> {
@@ -30,11 +30,11 @@ pub struct Context<'c> {
     pub verdict: &'c dyn Fn(&str) -> Result<Value, Error>,
 }
 
-pub struct Follower {
-    pub shown: Shown,
+pub struct Previewer {
+    pub shown: Preview,
     /// Never `Salvage`, which would close every value that is merely unfinished.
     options: Options,
-    root: Handle,
+    root: OwnedView,
     /// Everything before this is dealt with.
     pos: usize,
     state: State,
@@ -86,13 +86,13 @@ impl Budget {
     }
 }
 
-impl Follower {
+impl Previewer {
     pub fn new(root: &Root, options: &Options) -> Self {
         let mode = if options.mode == Mode::Strict { Mode::Strict } else { Mode::Repair };
         Self {
-            shown: Shown::default(),
+            shown: Preview::default(),
             options: options.clone().mode(mode).hit_token_limit(false),
-            root: Handle::of(&root.slot),
+            root: OwnedView::of(&root.slot),
             pos: 0,
             state: State::Prose,
             lexer: Lexer::default(),

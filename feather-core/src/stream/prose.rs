@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Context, Follower, Progress, State};
+use super::{Context, Previewer, Progress, State};
 use crate::locate::brackets::{self, Opens};
 use crate::locate::lead::{self, Lead};
 use crate::locate::pieces::Piece;
@@ -12,7 +12,7 @@ use crate::syntax::{Within, lookahead};
 /// How much of what follows an opener may be needed to tell JSON from prose.
 const LOOKAHEAD: usize = 200;
 
-impl Follower {
+impl Previewer {
     pub(super) fn prose(&mut self, context: &Context<'_>) -> Progress {
         let (text, is_text) = (context.text, context.root.view().is_free_text());
         let was_in_reasoning = self.lexer.is_in_reasoning();

@@ -1,6 +1,6 @@
 //! Follows one string, without going back to its start for each chunk.
 
-use super::{Context, Follower, Progress, State};
+use super::{Context, Previewer, Progress, State};
 use crate::syntax::quotes::Quote;
 use crate::syntax::{escapes, lookahead, scan};
 
@@ -63,7 +63,7 @@ impl OpenText {
     }
 }
 
-impl Follower {
+impl Previewer {
     pub(super) fn text(&mut self, context: &Context<'_>) -> Progress {
         let State::Text(mut open) = self.state else { return Progress::Waiting };
         let text = context.text;

@@ -1,5 +1,5 @@
 use super::container::Scope;
-use super::notes::{Mark, Noted, Notes};
+use super::notes::{Mark, NoteKind, Notes};
 use super::{Within, scan};
 use crate::options::{Mode, Options};
 use crate::report::{Cause, RepairKind};
@@ -113,7 +113,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     pub(crate) fn fail<T>(&mut self, cause: Cause, at: usize) -> Step<T> {
-        self.notes.push(Noted::Fault(cause), at);
+        self.notes.push(NoteKind::Fault(cause), at);
         Err(Stop::Fatal)
     }
 

@@ -7,7 +7,7 @@ pub const MAX_ISSUES: usize = 100;
 const MAX_REPAIRS: usize = 1000;
 
 #[derive(Clone)]
-pub enum Noted {
+pub enum NoteKind {
     Issue(Issue),
     Repair(RepairKind),
     Fault(Cause),
@@ -15,7 +15,7 @@ pub enum Noted {
 
 #[derive(Clone)]
 pub struct Note {
-    pub what: Noted,
+    pub what: NoteKind,
     pub path: Path,
     pub at: usize,
 }
@@ -74,15 +74,15 @@ impl Notes {
     pub fn forget_since(&mut self, len: usize) {
         for note in self.list.drain(len..) {
             match note.what {
-                Noted::Issue(_) => self.issues -= 1,
-                Noted::Repair(_) => self.repairs -= 1,
-                Noted::Fault(_) => {}
+                NoteKind::Issue(_) => self.issues -= 1,
+                NoteKind::Repair(_) => self.repairs -= 1,
+                NoteKind::Fault(_) => {}
             }
         }
     }
 
     #[cold]
-    pub fn push(&mut self, what: Noted, at: usize) {
+    pub fn push(&mut self, what: NoteKind, at: usize) {
         self.list.push(Note { what, path: Path::default(), at });
     }
 
@@ -91,7 +91,7 @@ impl Notes {
         self.repairs += 1;
         // A loss is always listed: it is what the caller has to know.
         if self.keep_repairs && self.repairs <= MAX_REPAIRS || kind.is_loss() {
-            self.push(Noted::Repair(kind), at);
+            self.push(NoteKind::Repair(kind), at);
         }
     }
 
@@ -106,7 +106,7 @@ impl Notes {
     #[cold]
     fn push_issue(&mut self, mut issue: Issue, at: usize) {
         let path = std::mem::take(&mut issue.path);
-        self.list.push(Note { what: Noted::Issue(issue), path, at });
+        self.list.push(Note { what: NoteKind::Issue(issue), path, at });
     }
 
     pub fn since(&mut self, len: usize) -> &mut [Note] {
@@ -137,9 +137,9 @@ impl Notes {
         for note in part.list {
             let (len, at) = (self.list.len(), at.unwrap_or(note.at));
             match note.what {
-                Noted::Issue(issue) => self.issue(at, || issue),
-                Noted::Repair(kind) => self.repair(kind, at),
-                fault @ Noted::Fault(_) => self.push(fault, at),
+                NoteKind::Issue(issue) => self.issue(at, || issue),
+                NoteKind::Repair(kind) => self.repair(kind, at),
+                fault @ NoteKind::Fault(_) => self.push(fault, at),
             }
             if let Some(added) = self.list.get_mut(len) {
                 added.path = note.path;
@@ -149,13 +149,13 @@ impl Notes {
     }
 
     pub fn has_cut_off(&self) -> bool {
-        self.list.iter().rev().any(|note| matches!(note.what, Noted::Repair(RepairKind::CutOff)))
+        self.list.iter().rev().any(|note| matches!(note.what, NoteKind::Repair(RepairKind::CutOff)))
     }
 
     /// Each repair with its place, or `None` if they were not all kept.
     pub fn all_repairs(&self) -> Option<Vec<(RepairKind, usize)>> {
         let repairs = self.list.iter().filter_map(|note| match note.what {
-            Noted::Repair(kind) => Some((kind, note.at)),
+            NoteKind::Repair(kind) => Some((kind, note.at)),
             _ => None,
         });
         Some(repairs.collect::<Vec<_>>()).filter(|listed| listed.len() == self.repairs)
@@ -163,7 +163,7 @@ impl Notes {
 
     /// Whether an issue is about the whole value, and not about one of its fields.
     pub fn has_issue_at_root(&self) -> bool {
-        self.list.iter().any(|note| matches!(note.what, Noted::Issue(_)) && note.path.is_root())
+        self.list.iter().any(|note| matches!(note.what, NoteKind::Issue(_)) && note.path.is_root())
     }
 
     /// Gives each note a new place, as when the text that was read stands for another.
@@ -174,7 +174,7 @@ impl Notes {
     /// Why reading stopped, and where.
     pub fn fault(&self) -> Option<(Cause, usize)> {
         match self.list.last()? {
-            Note { what: Noted::Fault(cause), at, .. } => Some((*cause, *at)),
+            Note { what: NoteKind::Fault(cause), at, .. } => Some((*cause, *at)),
             _ => None,
         }
     }
@@ -191,7 +191,7 @@ impl Notes {
         }
         let omitted = self.issues.saturating_sub(MAX_ISSUES);
         let issues = self.list.into_iter().filter_map(|note| match note.what {
-            Noted::Issue(mut issue) => {
+            NoteKind::Issue(mut issue) => {
                 issue.path = note.path;
                 Some((issue, note.at))
             }
@@ -206,7 +206,7 @@ impl Notes {
         self.list.sort_by_key(|note| note.at);
         let mut place = Place::START;
         let repairs = self.list.into_iter().filter_map(|note| match note.what {
-            Noted::Repair(kind) => {
+            NoteKind::Repair(kind) => {
                 place = place.advanced(reply, note.at);
                 Some(Repair { kind, path: note.path, place, tool: None })
             }
@@ -223,7 +223,7 @@ impl Notes {
         // The later pass knew the types, so its paths are the fuller ones.
         tail.reverse();
         tail.retain(|note| match note.what {
-            Noted::Repair(kind) => seen.insert((kind, note.at)),
+            NoteKind::Repair(kind) => seen.insert((kind, note.at)),
             _ => true,
         });
         self.repairs -= before - tail.len();

@@ -2,7 +2,7 @@
 
 use super::lookahead::last_words;
 use super::scan;
-use crate::vocabulary::{ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
+use crate::vocabulary::{COMPARISON, ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
 
 const ELLIPSES: [char; 3] = ['…', '⋯', '⋮'];
 
@@ -48,7 +48,10 @@ pub fn is_in_sentence(sentence: &str) -> bool {
     let is_denied = |at: usize| NEGATION.occur_in(last_words(&sentence[..at], 3));
     let is_about_rows = |found: &std::ops::Range<usize>| {
         let (before, after) = (sentence[..found.start].trim_end(), sentence[found.end..].trim());
-        let is_counted = before.ends_with(char::is_numeric) || after.starts_with(char::is_numeric);
+        // "3 more than" compares.
+        let counted = after.trim_start_matches(|c: char| c.is_numeric() || c == ' ');
+        let is_counted = (before.ends_with(char::is_numeric) || counted.len() < after.len())
+            && COMPARISON.strip_prefix(counted).is_none();
         let is_exact = before.ends_with("the");
         let names_rows = PART.strip_prefix(after.trim_start_matches("the ")).is_some()
             && !after.starts_with("field");

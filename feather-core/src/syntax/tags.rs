@@ -54,7 +54,7 @@ impl<'t> Tag<'t> {
         // Gemma closes `<|name>` with `<name|>`.
         let closes = bare.starts_with('/')
             || inside.ends_with(BARS) && !inside.starts_with(BARS)
-            || name.contains(['_', '▁']) && parts(name).any(|word| is_among(&CLOSING, word));
+            || (style == Style::Token || name.contains('_')) && parts(name).any(|word| is_among(&CLOSING, word));
         let tag = Self { name, attributes, style, closes, len };
         let fits = match open {
             // Other square brackets are lists, links and asides.

@@ -21,6 +21,7 @@ pub const SENTENCE_END: List = &[];
 pub const OMISSION: List = &["truncated", "brevity", "and so on", "list continues", "to be continued"];
 pub const MORE: List = &["more", "remaining", "continue", "continues", "continued", "other", "others",
     "further", "omitted", "skipped", "rest of", "etc"];
+pub const COMPARISON: List = &["than"];
 pub const ET_CETERA: List = &["etc", "etc.", "and so on"];
 
 pub const OFFER: List = &["let me know", "hope this", "hope that", "hope it", "feel free", "anything else",

@@ -17,6 +17,7 @@ pub const SENTENCE_END: List = &["です"];
 
 pub const OMISSION: List = &["省略", "以下略", "以下同様"];
 pub const MORE: List = &["続く", "残り", "ほか", "他"];
+pub const COMPARISON: List = &["より"];
 pub const ET_CETERA: List = &["など", "省略"];
 
 pub const OFFER: List = &["お知らせ", "お申し付け", "必要であれば", "必要な場合"];

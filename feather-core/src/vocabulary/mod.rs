@@ -49,6 +49,8 @@ declare! {
     OMISSION,
     /// Says so in an aside, or beside a count or a word for rows.
     MORE,
+    /// After a word for more, shows that it compares two things.
+    COMPARISON,
     /// A whole element that stands for others.
     ET_CETERA,
     /// Offers more help, which ends the model's turn.

@@ -21,7 +21,7 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
     let worded = matches!(input.data, Data::Enum(_)).then(|| {
         quote! {
             #[automatically_derived]
-            impl #parameters __f::Worded for #name #arguments #predicates {}
+            impl #parameters __f::TakesStrings for #name #arguments #predicates {}
         }
     });
     let items = quote! {
@@ -30,7 +30,7 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
             const SHAPE: &'static __f::Shape = #shape;
 
             #[inline]
-            fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::Ruled<'__a>) -> __f::Step<Self> {
+            fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::ScopedRules<'__a>) -> __f::Step<Self> {
                 #read
             }
 
@@ -53,7 +53,7 @@ pub fn stub(input: &DeriveInput) -> TokenStream {
         impl #parameters __f::Read for #name #arguments #predicates {
             const SHAPE: &'static __f::Shape = <() as __f::Read>::SHAPE;
 
-            fn read<'__a>(_: &mut __f::Reader<'__a>, _: __f::Ruled<'__a>) -> __f::Step<Self> {
+            fn read<'__a>(_: &mut __f::Reader<'__a>, _: __f::ScopedRules<'__a>) -> __f::Step<Self> {
                 ::core::unreachable!()
             }
         }

@@ -16,7 +16,7 @@ pub fn of_type(input: &Input<'_>) -> TokenStream {
         Data::Enum(variants) => of_enum(variants, input),
         Data::Converted(source) => quote!({
             let __at = __reader.position();
-            let __source = <#source as __f::Read>::read(__reader, __f::Ruled::NONE)?;
+            let __source = <#source as __f::Read>::read(__reader, __f::ScopedRules::NONE)?;
             __reader.converted(__at, <Self as ::core::convert::TryFrom<#source>>::try_from(__source))?
         }),
     };
@@ -143,7 +143,7 @@ fn positional(field: &Field<'_>, view: &TokenStream) -> TokenStream {
 
 fn plain_reader(field: &Field<'_>) -> TokenStream {
     let ty = field.ty;
-    quote!(<#ty as __f::Read>::read(__reader, __view.ruled))
+    quote!(<#ty as __f::Read>::read(__reader, __view.scoped))
 }
 
 /// How to read a field that has validators, or that serde reads.

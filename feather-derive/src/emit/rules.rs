@@ -93,7 +93,7 @@ fn allowed(field: &Field<'_>, key: Span, value: &Expr) -> TokenStream {
             let limit = limit(field, key, value);
             return quote!(__f::Allowed::Limit(#limit));
         }
-        _ => ("Worded", quote!(Text(__f::Shared::Static(#value)))),
+        _ => ("TakesStrings", quote!(Text(__f::Shared::Static(#value)))),
     };
     let fits = require(field, key, marker);
     quote!({ #fits __f::Allowed::#allowed })

@@ -22,7 +22,7 @@ pub fn of_type(input: &Input<'_>) -> TokenStream {
     let locale = option(locale.map(|locale| quote!(__f::Locale::#locale)));
     quote! {
         &__f::Shape::named(#kind, const {
-            &__f::About::new(#name, __f::Some(::core::any::TypeId::of::<Self>), #description, #instruction, #locale)
+            &__f::TypeInfo::new(#name, __f::Some(::core::any::TypeId::of::<Self>), #description, #instruction, #locale)
         })
     }
 }

@@ -37,6 +37,23 @@ impl Visitor for Table {
     }
 }
 
+/// The same workloads, with Markdown around the fence.
+#[derive(Default)]
+struct InMarkdown(Table);
+
+impl Visitor for InMarkdown {
+    fn visit<T: Target>(&mut self, name: &str, json: &str) {
+        println!("| {name} | {} |", self.0.cells::<T>(&workloads::in_markdown(json)));
+    }
+}
+
+pub fn markdown() {
+    timing::heading("Markdown around the fence", &["workload", "Feather", "serde_json", "sonic-rs"]);
+    let mut table = InMarkdown::default();
+    workloads::core(&mut table);
+    println!("\nserde_json + garde: {}", timing::summary(&table.0.over_serde));
+}
+
 pub fn run() {
     timing::heading(
         "Valid JSON",

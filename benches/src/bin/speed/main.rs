@@ -9,6 +9,7 @@ mod schemas;
 fn main() {
     let tables: &[(&str, fn())] = &[
         ("clean", clean::run),
+        ("markdown", clean::markdown),
         ("damaged", damaged::run),
         #[cfg(feature = "schemas")]
         ("schemas", schemas::run),

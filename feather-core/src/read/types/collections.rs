@@ -5,7 +5,7 @@ use super::markers::{self, Counted, pass_rules_on};
 use crate::read::items::Items;
 use crate::read::typed::{Verdict, verdict_of};
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, List, Ruled, Shape};
+use crate::shape::{Child, Kind, List, ScopedRules, Shape};
 use crate::syntax::{Step, Stop};
 
 const fn list_of<T: Read>(len: Option<usize>, unique: bool) -> Shape {
@@ -16,14 +16,14 @@ const fn list_of<T: Read>(len: Option<usize>, unique: bool) -> Shape {
 fn elements<'a, T: Read>(
     reader: &mut Reader<'a>,
     shape: &'static Shape,
-    ruled: Ruled<'a>,
+    scoped: ScopedRules<'a>,
 ) -> Step<Vec<T>> {
     let mut items = Items::new(reader);
     reader.list(
         shape,
-        ruled,
+        scoped,
         #[inline(always)]
-        |reader, _, ruled, _| T::read(reader, ruled).map(|item| items.push(reader, item)),
+        |reader, _, scoped, _| T::read(reader, scoped).map(|item| items.push(reader, item)),
     )?;
     Ok(items.finish())
 }
@@ -32,16 +32,16 @@ impl<T: Read> Read for Vec<T> {
     const SHAPE: &'static Shape = &list_of::<T>(None, false);
     const ELEMENT_VERDICT: Option<Verdict> = Some(verdict_of::<T>);
 
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        elements(reader, Self::SHAPE, ruled)
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        elements(reader, Self::SHAPE, scoped)
     }
 }
 
 impl<T: Read, const N: usize> Read for [T; N] {
     const SHAPE: &'static Shape = &list_of::<T>(Some(N), false);
 
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        elements(reader, Self::SHAPE, ruled)?.try_into().map_err(|_| Stop::Invalid)
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        elements(reader, Self::SHAPE, scoped)?.try_into().map_err(|_| Stop::Invalid)
     }
 }
 
@@ -62,11 +62,11 @@ macro_rules! from_vec {
         impl<T: Read $($bounds)*, $($hasher: BuildHasher + Default + 'static)?> Read for $collection {
             const SHAPE: &'static Shape = &list_of::<T>(None, $unique);
 
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
                 let at = reader.pos;
-                let items: Self = Vec::read(reader, ruled)?.into_iter().collect();
+                let items: Self = Vec::read(reader, scoped)?.into_iter().collect();
                 // Equal elements count once in a set, which may leave too few.
-                reader.count_items(ruled.items(), items.len(), at).map(|()| items)
+                reader.count_items(scoped.items(), items.len(), at).map(|()| items)
             }
         }
 
@@ -87,16 +87,16 @@ macro_rules! maps {
             const SHAPE: &'static Shape =
                 &Shape::new(Kind::Map { key: Child::Static(K::shape_fn), value: Child::Static(T::shape_fn) });
 
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
                 let mut map = Self::default();
-                reader.map(Self::SHAPE, ruled, |reader, _, ruled, key| {
+                reader.map(Self::SHAPE, scoped, |reader, _, scoped, key| {
                     let key = K::from_key(reader, key)?;
                     // Each growth of a hash table hashes every key again.
                     $(if map.len() == map.capacity() && map.len() < 256 {
                         let _: &$hasher = map.hasher();
                         map.reserve(3 * map.len().max(4));
                     })?
-                    Ok(map.insert(key, T::read(reader, ruled)?).is_none())
+                    Ok(map.insert(key, T::read(reader, scoped)?).is_none())
                 })?;
                 Ok(map)
             }

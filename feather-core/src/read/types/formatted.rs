@@ -45,9 +45,9 @@ macro_rules! formatted {
 
             fn read<'a>(
                 reader: &mut $crate::read::Reader<'a>,
-                ruled: $crate::shape::Ruled<'a>,
+                scoped: $crate::shape::ScopedRules<'a>,
             ) -> $crate::syntax::Step<Self> {
-                let view = reader.view(Self::SHAPE, ruled);
+                let view = reader.view(Self::SHAPE, scoped);
                 reader.formatted(view, <Self as Formatted>::parse, |value, limit| {
                     value.compare(&limit.text())
                 })

@@ -33,7 +33,7 @@ pub trait Textual {
     label = "these values do not fit the field's type",
     note = "write the values as the field's own type, without quotes"
 )]
-pub trait Worded {
+pub trait TakesStrings {
     const FITS: () = ();
 }
 
@@ -90,7 +90,7 @@ macro_rules! pass_rules_on {
         #[diagnostic::do_not_recommend]
         impl<T: markers::Textual, $($parameters)*> markers::Textual for $outer {}
         #[diagnostic::do_not_recommend]
-        impl<T: markers::Worded, $($parameters)*> markers::Worded for $outer {}
+        impl<T: markers::TakesStrings, $($parameters)*> markers::TakesStrings for $outer {}
         #[diagnostic::do_not_recommend]
         impl<T: markers::Boolean, $($parameters)*> markers::Boolean for $outer {}
     };

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::markers::{Bounded, Limits, Textual, Worded};
+use super::markers::{Bounded, Limits, Textual, TakesStrings};
 use crate::read::map::Key;
 use crate::read::scalar::owned;
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, Limit, Number, Precision, Ruled, Rules, Shape, Slot};
+use crate::shape::{Child, Kind, Limit, Number, Precision, ScopedRules, Rules, Shape, Slot};
 use crate::syntax::number::Short;
 use crate::syntax::{Step, Stop, Within};
 
@@ -21,8 +21,8 @@ macro_rules! integers {
                 &Shape::new(Kind::Integer { min: Self::MIN as i128, max: Self::MAX as u128 });
 
             #[inline(always)]
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-                integer(reader, Self::SHAPE, ruled)
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+                integer(reader, Self::SHAPE, scoped)
             }
         }
 
@@ -53,18 +53,18 @@ integers!(Signed: i8 i16 i32 i64 i128 isize);
 integers!(Unsigned: u8 u16 u32 u64 u128 usize);
 
 #[inline(always)]
-fn integer<'a, T>(reader: &mut Reader<'a>, shape: &'static Shape, ruled: Ruled<'a>) -> Step<T>
+fn integer<'a, T>(reader: &mut Reader<'a>, shape: &'static Shape, scoped: ScopedRules<'a>) -> Step<T>
 where
     T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>,
 {
     let is_in_shape =
         |value: &i64| !matches!(shape.kind, Kind::Integer { min: 1, .. }) || *value != 0;
     if let Some(value) = reader
-        .plain_integer(ruled.rules, |value| T::try_from(Some(value).filter(is_in_shape)?).ok())
+        .plain_integer(scoped.rules, |value| T::try_from(Some(value).filter(is_in_shape)?).ok())
     {
         return Ok(value);
     }
-    let value = match reader.number(reader.view(shape, ruled))? {
+    let value = match reader.number(reader.view(shape, scoped))? {
         Number::Signed(value) => T::try_from(value).ok(),
         Number::Unsigned(value) => T::try_from(value).ok(),
         _ => None,
@@ -77,8 +77,8 @@ macro_rules! positive_integers {
         impl Read for NonZero<$integer> {
             const SHAPE: &'static Shape = &Shape::new(Kind::Integer { min: 1, max: <$integer>::MAX as u128 });
 
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-                Self::new(integer(reader, Self::SHAPE, ruled)?).ok_or(Stop::Invalid)
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+                Self::new(integer(reader, Self::SHAPE, scoped)?).ok_or(Stop::Invalid)
             }
         }
 
@@ -98,10 +98,10 @@ macro_rules! floats {
             const SHAPE: &'static Shape = &Shape::new(Kind::Float(Precision::$precision));
 
             #[inline(always)]
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-                match reader.plain_float(ruled.rules, $exact) {
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+                match reader.plain_float(scoped.rules, $exact) {
                     Some(value) => Ok(value),
-                    None => Ok(reader.number(reader.view(Self::SHAPE, ruled))?.to_f64() as Self),
+                    None => Ok(reader.number(reader.view(Self::SHAPE, scoped))?.to_f64() as Self),
                 }
             }
         }
@@ -137,18 +137,18 @@ impl Read for bool {
     const SHAPE: &'static Shape = &Shape::new(Kind::Bool);
 
     #[inline(always)]
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
         reader
-            .plain_bool(ruled.rules)
-            .map_or_else(|| reader.boolean(reader.view(Self::SHAPE, ruled)), Ok)
+            .plain_bool(scoped.rules)
+            .map_or_else(|| reader.boolean(reader.view(Self::SHAPE, scoped)), Ok)
     }
 }
 
 impl Read for () {
     const SHAPE: &'static Shape = &Shape::new(Kind::Null);
 
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        reader.null(reader.view(Self::SHAPE, ruled))
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        reader.null(reader.view(Self::SHAPE, scoped))
     }
 }
 
@@ -156,10 +156,10 @@ impl Read for String {
     const SHAPE: &'static Shape = &Shape::new(Kind::Text);
 
     #[inline(always)]
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        match reader.plain_text(ruled.rules) {
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        match reader.plain_text(scoped.rules) {
             Some(text) => Ok(owned(text)),
-            None => reader.text(reader.view(Self::SHAPE, ruled)),
+            None => reader.text(reader.view(Self::SHAPE, scoped)),
         }
     }
 
@@ -174,8 +174,8 @@ macro_rules! from_string {
         impl Read for $text {
             const SHAPE: &'static Shape = String::SHAPE;
 
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-                String::read(reader, ruled).map(Self::from)
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+                String::read(reader, scoped).map(Self::from)
             }
         }
     )*};
@@ -188,7 +188,7 @@ macro_rules! textual {
         #[diagnostic::do_not_recommend]
         impl Textual for $text {}
         #[diagnostic::do_not_recommend]
-        impl Worded for $text {}
+        impl TakesStrings for $text {}
     )*};
 }
 
@@ -200,15 +200,15 @@ impl Read for char {
     const SHAPE: &'static Shape =
         &Shape::new(Kind::Newtype(Slot::new(String::shape_fn, ONE_CHARACTER)));
 
-    fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
-        String::read(reader, Ruled::new(ONE_CHARACTER))?.chars().next().ok_or(Stop::Invalid)
+    fn read<'a>(reader: &mut Reader<'a>, _: ScopedRules<'a>) -> Step<Self> {
+        String::read(reader, ScopedRules::new(ONE_CHARACTER))?.chars().next().ok_or(Stop::Invalid)
     }
 }
 
 impl Read for Value {
     const SHAPE: &'static Shape = crate::read::any::ANY;
 
-    fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
+    fn read<'a>(reader: &mut Reader<'a>, _: ScopedRules<'a>) -> Step<Self> {
         reader.any()
     }
 }
@@ -219,11 +219,11 @@ impl Read for Map<String, Value> {
         value: Child::Static(Value::shape_fn),
     });
 
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
         if reader.at_opener(Within::Object) {
             reader.any_object()
         } else {
-            reader.wrong_type(reader.view(Self::SHAPE, ruled))
+            reader.wrong_type(reader.view(Self::SHAPE, scoped))
         }
     }
 }

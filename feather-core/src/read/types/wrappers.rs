@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::markers::{self, Counted, pass_rules_on};
 use crate::read::typed::filled;
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, Presence, Ruled, Rules, Shape, Shared, Slot};
+use crate::shape::{Child, Kind, Presence, ScopedRules, Rules, Shape, Shared, Slot};
 use crate::syntax::Step;
 
 impl<T: Read> Read for Option<T> {
@@ -12,11 +12,11 @@ impl<T: Read> Read for Option<T> {
     const PRESENCE: Presence = Presence::Nullable;
 
     #[inline(always)]
-    fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-        if reader.none(|reader| reader.view(Self::SHAPE, ruled))? {
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        if reader.none(|reader| reader.view(Self::SHAPE, scoped))? {
             Ok(None)
         } else {
-            T::read(reader, ruled).map(Some)
+            T::read(reader, scoped).map(Some)
         }
     }
 
@@ -36,8 +36,8 @@ macro_rules! pointers {
             const SHAPE: &'static Shape = T::SHAPE;
             const PRESENCE: Presence = T::PRESENCE;
 
-            fn read<'a>(reader: &mut Reader<'a>, ruled: Ruled<'a>) -> Step<Self> {
-                T::read(reader, ruled).map(Self::new)
+            fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+                T::read(reader, scoped).map(Self::new)
             }
 
             fn absent() -> Option<Self> {
@@ -64,7 +64,7 @@ macro_rules! tuples {
                 &[Slot::new($first::shape_fn, Rules::NONE), $(Slot::new($rest::shape_fn, Rules::NONE)),*]
             })));
 
-            fn read<'a>(reader: &mut Reader<'a>, _: Ruled<'a>) -> Step<Self> {
+            fn read<'a>(reader: &mut Reader<'a>, _: ScopedRules<'a>) -> Step<Self> {
                 let mut $value = None::<$first>;
                 $(let mut $values = None::<$rest>;)*
                 reader.elements(Self::SHAPE, &mut [&mut $value, $(&mut $values),*])?;

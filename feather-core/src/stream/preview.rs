@@ -6,7 +6,7 @@ use crate::report::{Error, Issue, Place, Segment};
 use crate::syntax::{MAX_ISSUES, Notes};
 
 #[derive(Default)]
-pub struct Shown {
+pub struct Preview {
     pub value: Option<Value>,
     pub revision: usize,
     pub issues: Vec<Issue>,
@@ -17,7 +17,7 @@ pub struct Shown {
     place: Option<Place>,
 }
 
-impl Shown {
+impl Preview {
     pub(super) fn clear(&mut self) {
         self.revision += usize::from(self.value.take().is_some());
         self.issues.clear();

@@ -1,6 +1,6 @@
 //! Objects that two types share: a variant with its tag, or a flattened field with its parent.
 //!
-//! The guest reads the whole object, and passes over the keys that a host claims.
+//! The inner type reads the whole object, and passes over the keys that its parent claims.
 
 use std::num::NonZero;
 
@@ -10,7 +10,7 @@ use crate::shape::{Object, Union};
 use crate::syntax::{Keys, Step};
 
 #[derive(Clone, Copy)]
-pub(super) struct Host<'a> {
+pub(super) struct SharedObject<'a> {
     /// Where the shared object opens.
     at: usize,
     claim: Claim<'a>,
@@ -30,17 +30,17 @@ pub(super) enum Claim<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the object that is here on behalf of a host.
+    /// Reads the object that is here, leaving out the keys that `claim` covers.
     #[inline]
-    pub(super) fn as_guest(
+    pub(super) fn read_shared(
         &mut self,
         claim: Claim<'a>,
         read: impl FnOnce(&mut Self) -> Step,
     ) -> Step {
         let at = self.pos;
-        let outer = self.host.replace(Host { at, claim });
+        let outer = self.shared.replace(SharedObject { at, claim });
         let stacked =
-            outer.filter(|outer| outer.at == at).map(|outer| self.rare().outer_hosts.push(outer));
+            outer.filter(|outer| outer.at == at).map(|outer| self.cold().outer_shared.push(outer));
         let keys: &dyn Keys = match claim {
             Claim::Tag { union, .. } => union,
             Claim::Fields(object) => object,
@@ -50,28 +50,28 @@ impl<'a> Reader<'a> {
         let step = read(self);
         self.shared_keys = outer_keys;
         if stacked.is_some() {
-            self.rare().outer_hosts.pop();
+            self.cold().outer_shared.pop();
         }
-        self.host = outer;
+        self.shared = outer;
         step
     }
 
     #[inline]
     fn claims_on(&self, at: usize) -> impl Iterator<Item = Claim<'a>> {
-        let outer = self.rare.iter().flat_map(|rare| &rare.outer_hosts);
-        self.host.iter().chain(outer).filter(move |host| host.at == at).map(|host| host.claim)
+        let outer = self.cold.iter().flat_map(|cold| &cold.outer_shared);
+        self.shared.iter().chain(outer).filter(move |shared| shared.at == at).map(|shared| shared.claim)
     }
 
     #[inline]
-    pub(super) fn has_host(&self, at: usize) -> bool {
-        self.host.is_some_and(|host| host.at == at)
+    pub(super) fn is_shared(&self, at: usize) -> bool {
+        self.shared.is_some_and(|shared| shared.at == at)
     }
 
-    /// Where the guest of the object at `at` can start, past a tag that has been read.
+    /// Where the inner type of the object at `at` can start, past a tag that has been read.
     #[inline(always)]
     pub(super) fn leading_tag_end(&self, at: usize) -> Option<usize> {
-        match &self.host {
-            Some(Host { at: shared, claim: Claim::Tag { leading_end, .. } }) if *shared == at => {
+        match &self.shared {
+            Some(SharedObject { at: shared, claim: Claim::Tag { leading_end, .. } }) if *shared == at => {
                 leading_end.map(NonZero::get)
             }
             _ => None,
@@ -79,17 +79,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn is_flattened_at(&self, at: usize) -> bool {
-        self.has_host(at) && self.claims_on(at).any(|claim| matches!(claim, Claim::Fields(_)))
+        self.is_shared(at) && self.claims_on(at).any(|claim| matches!(claim, Claim::Fields(_)))
     }
 
-    pub(super) fn host_claims(&self, at: usize, key: &str) -> bool {
+    pub(super) fn parent_claims(&self, at: usize, key: &str) -> bool {
         self.claims_on(at).any(|claim| claim.covers(key))
     }
 
-    /// Passes over the value that is here if a host of the object at `at` claims its key.
+    /// Passes over the value that is here if a parent in the object at `at` claims its key.
     #[inline]
-    pub(super) fn passes_hosts_key(&mut self, at: usize, key: &str, key_at: usize) -> Step<bool> {
-        if self.has_host(at) { self.pass_claimed(at, key, key_at) } else { Ok(false) }
+    pub(super) fn skips_parents_key(&mut self, at: usize, key: &str, key_at: usize) -> Step<bool> {
+        if self.is_shared(at) { self.pass_claimed(at, key, key_at) } else { Ok(false) }
     }
 
     fn pass_claimed(&mut self, at: usize, key: &str, key_at: usize) -> Step<bool> {

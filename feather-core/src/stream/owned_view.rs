@@ -1,13 +1,13 @@
 //! A place in a shape that can be kept between chunks, which a borrowed `View` can't.
 
 use crate::shape::{
-    self, Child, Field, Kind, Layout, Ruled, Rules, Shape, Shared, Slot, UNION_NESTING, Unknown,
+    self, Child, Field, Kind, Layout, ScopedRules, Rules, Shape, Shared, Slot, UNION_NESTING, Unknown,
     View,
 };
 use crate::syntax::Within;
 
 #[derive(Clone)]
-pub struct Handle {
+pub struct OwnedView {
     shape: Child,
     rules: Shared<Rules>,
     lists: usize,
@@ -17,13 +17,13 @@ pub struct Handle {
 pub struct Member {
     /// The key under which it is shown.
     pub key: String,
-    pub handle: Handle,
+    pub owned: OwnedView,
     pub field: Option<Field>,
     /// Several variants could own it, so a broken rule here proves nothing.
     pub is_guess: bool,
 }
 
-impl Handle {
+impl OwnedView {
     pub fn of(slot: &Slot) -> Self {
         Self { shape: slot.shape.clone(), rules: slot.rules.clone(), lists: 0 }
     }
@@ -31,7 +31,7 @@ impl Handle {
     pub fn view<'a>(&'a self, defs: &'a [Shape]) -> View<'a> {
         View {
             shape: self.shape.get(defs),
-            ruled: Ruled { rules: &self.rules, lists: self.lists },
+            scoped: ScopedRules { rules: &self.rules, lists: self.lists },
             defs,
         }
     }
@@ -50,7 +50,7 @@ impl Handle {
 
     pub fn element(&self, index: usize, defs: &[Shape]) -> Option<Member> {
         let list = self.bare(defs);
-        let handle = match &list.shape.get(defs).kind {
+        let owned = match &list.shape.get(defs).kind {
             Kind::Any => list,
             Kind::List(inner) => list.inside(&inner.element),
             Kind::Tuple(slots) => Self::of(slots.get(index)?),
@@ -66,7 +66,7 @@ impl Handle {
             }
             _ => return None,
         };
-        Some(Member { key: String::new(), handle, field: None, is_guess: false })
+        Some(Member { key: String::new(), owned, field: None, is_guess: false })
     }
 
     /// `variant` is the one that the object's tag has named, if it has.
@@ -82,8 +82,8 @@ impl Handle {
         defs: &[Shape],
     ) -> Option<Member> {
         let (object, levels) = (self.bare(defs), levels.checked_sub(1)?);
-        let under = |key: &str, handle| {
-            Some(Member { key: key.to_owned(), handle, field: None, is_guess: false })
+        let under = |key: &str, owned| {
+            Some(Member { key: key.to_owned(), owned, field: None, is_guess: false })
         };
         let inside = |slot: &Slot| Self::of(slot).member_within(levels, key, None, defs);
         match &object.shape.get(defs).kind {

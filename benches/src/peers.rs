@@ -18,7 +18,8 @@ pub fn unfenced(reply: &str) -> &str {
         .strip_prefix("<think>")
         .and_then(|rest| rest.split_once("</think>"))
         .map_or(reply, |(_, after)| after);
-    let open = reply.match_indices('`').map(|(at, _)| at).find(|at| reply[*at..].starts_with("```"));
+    let open =
+        reply.match_indices('`').map(|(at, _)| at).find(|at| reply[*at..].starts_with("```"));
     match (open, reply.rfind('`')) {
         (Some(open), Some(close)) if open + "```json".len() < close => {
             &reply[open + "```json".len()..close - 2]

@@ -19,12 +19,17 @@ fn check<T: StructuredOutput>(reply: &str, options: &Options) {
     let schema = Schema::of::<T>();
     let found = schema.extract_with(reply, options);
     // The shortcut is for the built-in marks only, and these never occur.
-    assert_eq!(found, schema.extract_with(reply, &options.clone().reasoning_marks("\u{1}", "\u{2}")));
+    assert_eq!(
+        found,
+        schema.extract_with(reply, &options.clone().reasoning_marks("\u{1}", "\u{2}"))
+    );
 
     let reasoning = format!("<think>{}", reply.replace("</think>", ""));
     let mut stream = schema.stream();
     reasoning.chars().for_each(|c| stream.push(&c.to_string()));
-    if schema.extract(&reasoning).is_err_and(|error| error.cause() == Some(Cause::CutOffInReasoning) && error.place().offset == 0) {
+    if schema.extract(&reasoning).is_err_and(|error| {
+        error.cause() == Some(Cause::CutOffInReasoning) && error.place().offset == 0
+    }) {
         assert_eq!(stream.preview(), None);
     }
     let mut stream = schema.stream_with(options);
@@ -33,7 +38,8 @@ fn check<T: StructuredOutput>(reply: &str, options: &Options) {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some((selector, options, _)) = feather_fuzz::split(data.get(..1).unwrap_or_default()) {
-        let reply: String = data[1..].iter().map(|byte| PIECES[usize::from(*byte) % PIECES.len()]).collect();
+        let reply: String =
+            data[1..].iter().map(|byte| PIECES[usize::from(*byte) % PIECES.len()]).collect();
         feather_fuzz::with_type!(selector, check(&reply, &options));
     }
 });

@@ -68,7 +68,15 @@ fn awkward_replies_are_refused_or_read_whole() {
         "repeated keys",
         "unquoted text",
         "key-value lines",
-        "members outside", "colons", "sentences", "final answers", "prefills", "formulas", "tags in strings", "paragraphs", "blank lines",
+        "members outside",
+        "colons",
+        "sentences",
+        "final answers",
+        "prefills",
+        "formulas",
+        "tags in strings",
+        "paragraphs",
+        "blank lines",
     ];
     assert_eq!(readable, wanted);
 }

@@ -14,7 +14,9 @@ fn pick<'t>(rng: &mut Rng, options: &[&'t str]) -> &'t str {
 }
 
 fn several(rng: &mut Rng, options: &[&str], most: usize) -> String {
-    (0..rng.usize(..=most)).map(|_| pick(rng, options).to_owned() + pick(rng, &[" ", "\n", "\n\n", "\r\n"])).collect()
+    (0..rng.usize(..=most))
+        .map(|_| pick(rng, options).to_owned() + pick(rng, &[" ", "\n", "\n\n", "\r\n"]))
+        .collect()
 }
 
 const HARMLESS: [&str; 20] = [
@@ -40,10 +42,39 @@ const HARMLESS: [&str; 20] = [
     "I dropped the '}' sign.",
 ];
 
-const TELLING: [&str; 24] = [
-    "Actually, no.", "Wait, no.", "Example:", "A sample:", "For instance", "Final answer:", "Answer: 5", "Name: Bob", "Boss:",
-    "Age: 41", "\"age\": 41", "And 48 more rows.", "Truncated for brevity.", "Thinking process", "It also", "Save(", ")", "]",
-    "```json", "```", "<think>", "Thinking...", "Content: |", ", \"b\"",
+const TELLING: [&str; 32] = [
+    "## Name",
+    "**Name:**",
+    "- Ash",
+    "- Wait, no.",
+    "It is [1]",
+    "Then (quantity: 5)",
+    "Its \"id\": 7",
+    "Thinking's done. 7",
+    "Actually, no.",
+    "Wait, no.",
+    "Example:",
+    "A sample:",
+    "For instance",
+    "Final answer:",
+    "Answer: 5",
+    "Name: Bob",
+    "Boss:",
+    "Age: 41",
+    "\"age\": 41",
+    "And 48 more rows.",
+    "Truncated for brevity.",
+    "Thinking process",
+    "It also",
+    "Save(",
+    ")",
+    "]",
+    "```json",
+    "```",
+    "<think>",
+    "Thinking...",
+    "Content: |",
+    ", \"b\"",
 ];
 
 #[test]
@@ -51,24 +82,33 @@ fn the_shortcut_gives_what_the_search_gives() {
     fn compare<T: StructuredOutput + Serialize>(reply: &str, options: Options) {
         // The shortcut is for the built-in marks only, and these never occur.
         let searching = options.clone().reasoning_marks("\u{1}", "\u{2}");
-        let [short, full] = [options, searching].map(|options| T::extract_with(reply, &options).map(|found| found.map(|value| json!(value))));
+        let [short, full] = [options, searching].map(|options| {
+            T::extract_with(reply, &options).map(|found| found.map(|value| json!(value)))
+        });
         assert_eq!(short, full, "{reply:?}");
     }
     let (mut rng, cases) = (Rng::with_seed(12), cases::all());
-    let cases: Vec<_> = cases.iter().filter(|case| case.reply.starts_with(['{', '[']) && case.reply.len() < 400).collect();
-    let lines = [&HARMLESS[..1], &HARMLESS[10..12], &HARMLESS[..1], &TELLING].concat();
-    for _ in 0..20_000 {
+    let cases: Vec<_> = cases
+        .iter()
+        .filter(|case| case.reply.starts_with(['{', '[']) && case.reply.len() < 400)
+        .collect();
+    let lines = [&HARMLESS[..], &TELLING].concat();
+    for _ in 0..30_000 {
         let case = cases[rng.usize(..cases.len())];
         let [open, close] = [["", ""], ["\n", "\n"], ["\n```json\n", "\n```\n"]][rng.usize(..3)];
         let (before, after) = (several(&mut rng, &lines, 1), several(&mut rng, &lines, 2));
         let reply = format!("{}{open}{}{close}{}", before.trim_end(), case.reply, after.trim_end());
         let mode = if rng.u8(..8) == 0 { Mode::Salvage } else { Mode::Repair };
-        with_type!(case.schema, compare(&reply, Options::new().mode(mode).hit_token_limit(rng.u8(..8) == 0)));
+        with_type!(
+            case.schema,
+            compare(&reply, Options::new().mode(mode).hit_token_limit(rng.u8(..8) == 0))
+        );
     }
 }
 
 fn framed(rng: &mut Rng, json: &str) -> String {
-    let [open, close] = [["\n", "\n"], ["\n```json\n", "\n```\n"], ["\n<answer>", "</answer>\n"]][rng.usize(..3)];
+    let [open, close] =
+        [["\n", "\n"], ["\n```json\n", "\n```\n"], ["\n<answer>", "</answer>\n"]][rng.usize(..3)];
     format!("{open}{json}{close}")
 }
 
@@ -77,25 +117,50 @@ fn harmless_prose_refuses_nothing() {
     let mut rng = Rng::with_seed(13);
     for _ in 0..3000 {
         let around = |rng: &mut Rng, value: &Value| {
-            format!("{}\nHere it is:{}{}", several(rng, &HARMLESS, 4), framed(rng, &format!("{value:#}")), several(rng, &HARMLESS, 4))
+            format!(
+                "{}\nHere it is:{}{}",
+                several(rng, &HARMLESS, 4),
+                framed(rng, &format!("{value:#}")),
+                several(rng, &HARMLESS, 4)
+            )
         };
         let invoice = damage::invoice(&mut rng);
         let reply = around(&mut rng, &invoice);
-        assert_eq!(Invoice::extract(&reply).map(|read| json!(read)).as_ref(), Ok(&invoice), "{reply}");
+        assert_eq!(
+            Invoice::extract(&reply).map(|read| json!(read)).as_ref(),
+            Ok(&invoice),
+            "{reply}"
+        );
         let reply = around(&mut rng, &invoice["items"]);
-        assert_eq!(Vec::<Item>::extract(&reply).map(|read| json!(read)).as_ref(), Ok(&invoice["items"]), "{reply}");
+        assert_eq!(
+            Vec::<Item>::extract(&reply).map(|read| json!(read)).as_ref(),
+            Ok(&invoice["items"]),
+            "{reply}"
+        );
     }
 }
 
 fn gap(rng: &mut Rng) -> String {
-    const GAPS: [&str; 9] = ["", "", ",", "\n,", "// more\n", "# also\n", "/* x */", "```\n```json\n", "<|im_end|>\n"];
+    const GAPS: [&str; 9] =
+        ["", "", ",", "\n,", "// more\n", "# also\n", "/* x */", "```\n```json\n", "<|im_end|>\n"];
     format!("{}\n{}", several(rng, &HARMLESS, 2), pick(rng, &GAPS))
 }
 
 #[test]
 fn a_member_moved_outside_is_read_or_refused() {
     const MEMBERS: [&str; 12] = [
-        "\"K\": V", "'K': V", "K: V", "K：V", "- K: V", "**K:** V", "**K**: V", "`K`: V", "“K”: V,", "1. K: V", "\"K\":\n  V", "And her K: V.",
+        "\"K\": V",
+        "'K': V",
+        "K: V",
+        "K：V",
+        "- K: V",
+        "**K:** V",
+        "**K**: V",
+        "`K`: V",
+        "“K”: V,",
+        "1. K: V",
+        "\"K\":\n  V",
+        "And her K: V.",
     ];
     let whole = json!({"name": "Ann", "age": 41, "email": "ann@example.com", "id": 7});
     let mut rng = Rng::with_seed(14);
@@ -106,9 +171,13 @@ fn a_member_moved_outside_is_read_or_refused() {
             rest.as_object_mut().unwrap().remove(key);
         }
         let spelling = pick(&mut rng, &MEMBERS);
-        let value = if rng.bool() && !spelling.contains('\n') { value.trim_matches('"') } else { &value };
+        let value =
+            if rng.bool() && !spelling.contains('\n') { value.trim_matches('"') } else { &value };
         let key = if rng.bool() { key.to_uppercase() } else { key.to_owned() };
-        let (member, json) = (spelling.replace('V', value).replacen('K', &key, 1), framed(&mut rng, &rest.to_string()));
+        let (member, json) = (
+            spelling.replace('V', value).replacen('K', &key, 1),
+            framed(&mut rng, &rest.to_string()),
+        );
         let reply = match rng.bool() {
             true => format!("{json}{}{member}\n{}", gap(&mut rng), several(&mut rng, &HARMLESS, 1)),
             false => format!("{member}\n{}{json}", gap(&mut rng)),
@@ -123,12 +192,18 @@ fn a_row_moved_outside_is_read_or_refused() {
         let (json, row) = (framed(rng, &json!(rows[..2]).to_string()), rows[2].to_string());
         let row = pick(rng, &["R", "R,", ", R", "R]", "- R"]).replace('R', &row);
         let reply = format!("{json}{}{row}\n{}", gap(rng), several(rng, &HARMLESS, 1));
-        assert!(Vec::<T>::extract(&reply).ok().is_none_or(|read| json!(read) == json!(rows)), "{reply}");
+        assert!(
+            Vec::<T>::extract(&reply).ok().is_none_or(|read| json!(read) == json!(rows)),
+            "{reply}"
+        );
     }
     let mut rng = Rng::with_seed(15);
     for _ in 0..2000 {
         check::<String>(&mut rng, ["oak", "ash", "red elm"].map(Value::from));
         check::<f64>(&mut rng, [1.5, 20.0, 300.25].map(Value::from));
-        check::<Order>(&mut rng, [1, 2, 3].map(|quantity| json!({"name": "A", "quantity": quantity})));
+        check::<Order>(
+            &mut rng,
+            [1, 2, 3].map(|quantity| json!({"name": "A", "quantity": quantity})),
+        );
     }
 }

@@ -164,11 +164,21 @@ fn check_what_is_shown<T: StructuredOutput + Send>(reply: &str, rng: &mut Rng, l
     match schema.extract(stream.text()) {
         _ if revision != stream.revision() => {}
         Ok(value) => {
-            assert!(stream.preview().is_none_or(|shown| grows_into(shown, &value)), "{reply:?}: {shown:?}");
+            assert!(
+                stream.preview().is_none_or(|shown| grows_into(shown, &value)),
+                "{reply:?}: {shown:?}"
+            );
             let handed_over: Value = elements.into_iter().collect::<Result<_, _>>().unwrap();
-            assert!(handed_over == json!([]) || grows_into(&handed_over, &value), "{reply:?}: {handed_over}");
+            assert!(
+                handed_over == json!([]) || grows_into(&handed_over, &value),
+                "{reply:?}: {handed_over}"
+            );
         }
-        Err(error) if error.kind() == ErrorKind::Ambiguous && error.cause() != Some(Cause::RepeatedKey) && reply.ends_with(['.', '}']) => {
+        Err(error)
+            if error.kind() == ErrorKind::Ambiguous
+                && error.cause() != Some(Cause::RepeatedKey)
+                && reply.ends_with(['.', '}']) =>
+        {
             assert_eq!(stream.preview(), None, "{reply:?}");
         }
         Err(_) => {}
@@ -187,13 +197,19 @@ fn what_a_stream_shows_is_in_the_answer_or_is_withdrawn() {
         let invoice = damage::invoice(&mut rng);
         let after = ["", "\nWait, that is wrong.", "\nThat is all."][rng.usize(..3)];
         check_what_is_shown::<Invoice>(&(damage::reply(&mut rng, &invoice) + after), &mut rng, 9);
-        check_what_is_shown::<Vec<Item>>(&(damage::reply(&mut rng, &invoice["items"]) + after), &mut rng, 9);
+        check_what_is_shown::<Vec<Item>>(
+            &(damage::reply(&mut rng, &invoice["items"]) + after),
+            &mut rng,
+            9,
+        );
     }
 }
 
 #[test]
 fn a_stream_hides_any_reasoning_however_it_is_split() {
-    for case in cases::with_schemas(cases::READING).iter().filter(|case| case.id.contains("reasoning_mark")) {
+    for case in
+        cases::with_schemas(cases::READING).iter().filter(|case| case.id.contains("reasoning_mark"))
+    {
         let mut stream = Schema::from_json_schema(&case.schema).unwrap().stream();
         case.reply.chars().for_each(|c| stream.push(&c.to_string()));
         assert_eq!((stream.preview(), stream.revision()), (case.value.as_ref(), 0), "{}", case.id);

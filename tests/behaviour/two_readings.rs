@@ -26,39 +26,67 @@ fn tuples_and_escapes_from_python() {
     reads!(Vec<(String, u8)>: "[('a)', 1), ('b', 2,)]" => r#"[["a)",1],["b",2]]"#);
     reads!(Vec<String>: "('a', 'b')" => r#"["a","b"]"#);
     reads!(Value: "{'a': (1, (2, 3)), 'b': ()}" => r#"{"a":[1,[2,3]],"b":[]}"#, "{'a': ('x')}" => "syntax");
-    check(field::<String>, &[
-        (r"'Caf\xe9 \U0001F600'", r#""Café 😀""#),
-        (r"'\xc3\xa9'", "syntax"),
-        (r#""[\x20-\x7e]""#, r#""[\\x20-\\x7e]""#),
-        (r#""a `\` b""#, "syntax"),
-        (r#""src\run""#, "syntax"),
-    ]);
+    check(
+        field::<String>,
+        &[
+            (r"'Caf\xe9 \U0001F600'", r#""Café 😀""#),
+            (r"'\xc3\xa9'", "syntax"),
+            (r#""[\x20-\x7e]""#, r#""[\\x20-\\x7e]""#),
+            (r#""a `\` b""#, "syntax"),
+            (r#""src\run""#, "syntax"),
+        ],
+    );
 }
 
 #[test]
 fn a_formula_keeps_its_backslashes_and_code_keeps_its_lines() {
-    check(field::<String>, &[
-        (r#""$x \to y$\nand $\frac{1}{2}$""#, r#""$x \\to y$\nand $\\frac{1}{2}$""#),
-        (r#""$ a \ne b $""#, r#""$ a \\ne b $""#),
-        (r#""\\(\tan x\\)""#, r#""\\(\\tan x\\)""#),
-        (r#""$$\nu = 1\n$$""#, r#""$$\nu = 1\n$$""#),
-        (r#""$\tfoo$""#, "syntax"),
-        (r#""$5\tto $10""#, r#""$5\tto $10""#),
-        (r#""a=$x\nnot $y\n\ttop $(z)""#, r#""a=$x\nnot $y\n\ttop $(z)""#),
-    ]);
+    check(
+        field::<String>,
+        &[
+            (r#""$x \to y$\nand $\frac{1}{2}$""#, r#""$x \\to y$\nand $\\frac{1}{2}$""#),
+            (r#""$ a \ne b $""#, r#""$ a \\ne b $""#),
+            (r#""\\(\tan x\\)""#, r#""\\(\\tan x\\)""#),
+            (r#""$$\nu = 1\n$$""#, r#""$$\nu = 1\n$$""#),
+            (r#""$\tfoo$""#, "syntax"),
+            (r#""$5\tto $10""#, r#""$5\tto $10""#),
+            (r#""a=$x\nnot $y\n\ttop $(z)""#, r#""a=$x\nnot $y\n\ttop $(z)""#),
+        ],
+    );
 }
 
 #[test]
 fn elements_that_can_be_told_apart_in_two_ways() {
-    for list in ["[640 480]", "[1,200, 2,450]", "[1,5, 2,25]", "[$1,200, $3,400]", "[March 4, 2026]", "[\nDoe, Jane\nRoe, Rex\n]", "[\n- red\n- oak\n]", "[\n1. 10\n2. 20\n]"] {
+    for list in [
+        "[640 480]",
+        "[1,200, 2,450]",
+        "[1,5, 2,25]",
+        "[$1,200, $3,400]",
+        "[March 4, 2026]",
+        "[\nDoe, Jane\nRoe, Rex\n]",
+        "[\n- red\n- oak\n]",
+        "[\n1. 10\n2. 20\n]",
+    ] {
         check(field::<Vec<String>>, &[(list, "syntax")]);
     }
-    check(field::<Vec<u32>>, &[
-        ("[1,200,300]", "[1,200,300]"), ("[1,2, 3]", "[1,2,3]"), ("[\"1 200\"]", "[1200]"),
-        ("\"1, 200\"", "[1,200]"), ("\"101 102\"", "invalid v:wrong_type"),
-    ]);
+    check(
+        field::<Vec<u32>>,
+        &[
+            ("[1,200,300]", "[1,200,300]"),
+            ("[1,2, 3]", "[1,2,3]"),
+            ("[\"1 200\"]", "[1200]"),
+            ("\"1, 200\"", "[1,200]"),
+            ("\"101 102\"", "invalid v:wrong_type"),
+        ],
+    );
     reads!(Vec<Sentiment>: "positive, Neutral" => r#"["positive","neutral"]"#, "positive\nneutral" => r#"["positive","neutral"]"#, "Sure, positive" => "not_found");
-    check(field::<Vec<String>>, &[("\"No tags found\"", "invalid v:wrong_type"), ("false", "invalid v:wrong_type"), ("\"Norway\"", "[\"Norway\"]")]);
+    check(
+        field::<Vec<String>>,
+        &[
+            ("\"No tags found\"", "invalid v:wrong_type"),
+            ("false", "invalid v:wrong_type"),
+            ("\"Norway\"", "[\"Norway\"]"),
+        ],
+    );
     reads!(Vec<u8>: "Start with ids = [] and add." => "not_found", "Ids: []" => "[]");
 }
 
@@ -86,33 +114,54 @@ fn an_optional_field_that_stands_elsewhere_is_refused() {
 
 #[test]
 fn null_words_and_placeholders_are_no_text() {
-    check(field::<Option<String>>, &[
-        ("nil", "null"), ("N/A", "null"), ("~", "null"), ("\"null\"", "null"), ("\"N/A\"", "\"N/A\""), ("\"<div>\"", "\"<div>\""),
-    ]);
+    check(
+        field::<Option<String>>,
+        &[
+            ("nil", "null"),
+            ("N/A", "null"),
+            ("~", "null"),
+            ("\"null\"", "null"),
+            ("\"N/A\"", "\"N/A\""),
+            ("\"<div>\"", "\"<div>\""),
+        ],
+    );
     for blank in ["___", "<email>", "{{email}}", "[Your Email]"] {
         reads!(Person: format!(r#"{{"name": "Ann", "email": "{blank}"}}"#) => "invalid email:missing");
     }
     reads!(Value: "{phone: +14155550123}" => "syntax", "{display: none}" => "syntax");
     check(field::<f64>, &[("\"₩15.000\"", "invalid v:two_readings"), ("\"$0.125\"", "0.125")]);
-    check(field::<jiff::Timestamp>, &[
-        ("\"2026-03-04 09:00-11:00\"", "invalid v:two_readings"), ("\"2026-03-04T09:00:00-11:00\"", "\"2026-03-04T20:00:00Z\""),
-    ]);
+    check(
+        field::<jiff::Timestamp>,
+        &[
+            ("\"2026-03-04 09:00-11:00\"", "invalid v:two_readings"),
+            ("\"2026-03-04T09:00:00-11:00\"", "\"2026-03-04T20:00:00Z\""),
+        ],
+    );
 }
 
 #[test]
 fn wrappers_open_at_every_level() {
     const ORDER: &str = r#"{"name":"A","quantity":1}"#;
-    check(field::<Order>, &[
-        (&format!(r#"{{"v": {ORDER}}}"#), ORDER),
-        (&format!("{:?}", format!("```json\n{ORDER}\n```")), ORDER),
-        (&format!(r#"{{"example": {ORDER}}}"#), "refused"),
-    ]);
-    check(field::<Vec<u8>>, &[(r#"{"item": [1, 2]}"#, "[1,2]"), (r#"{"type": "array", "items": [1]}"#, "[1]")]);
+    check(
+        field::<Order>,
+        &[
+            (&format!(r#"{{"v": {ORDER}}}"#), ORDER),
+            (&format!("{:?}", format!("```json\n{ORDER}\n```")), ORDER),
+            (&format!(r#"{{"example": {ORDER}}}"#), "refused"),
+        ],
+    );
+    check(
+        field::<Vec<u8>>,
+        &[(r#"{"item": [1, 2]}"#, "[1,2]"), (r#"{"type": "array", "items": [1]}"#, "[1]")],
+    );
     #[derive(Serialize, StructuredOutput)]
     struct Sparse {
         note: Option<String>,
     }
-    check(field::<Vec<Sparse>>, &[(r#"{"0": {"note": "a"}, "1": {"note": "b"}}"#, "invalid v[0]:other_keys")]);
+    check(
+        field::<Vec<Sparse>>,
+        &[(r#"{"0": {"note": "a"}, "1": {"note": "b"}}"#, "invalid v[0]:other_keys")],
+    );
     #[derive(Serialize, StructuredOutput)]
     struct Tags {
         tags: Vec<String>,
@@ -129,5 +178,8 @@ fn a_broken_rule_is_not_escaped_by_coercion() {
         Count(#[feather(ge = 0)] i32),
         Words(String),
     }
-    check(field::<Amount>, &[("-5", "invalid v:out_of_range"), ("\"-5\"", "\"-5\""), ("true", "\"true\"")]);
+    check(
+        field::<Amount>,
+        &[("-5", "invalid v:out_of_range"), ("\"-5\"", "\"-5\""), ("true", "\"true\"")],
+    );
 }

@@ -24,19 +24,22 @@ fn refuses<T: StructuredOutput>(cause: Cause, replies: &[&str]) {
 
 #[test]
 fn a_member_outside_is_never_lost() {
-    refuses::<Staff>(Cause::Leftover, &[
-        "\"name\": \"Ann\",\n\"boss\":\n{\"name\": \"Bob\"}",
-        "name: Ann\nboss:\n{\"name\": \"Bob\"}",
-        "{\"name\": \"Ann\"}\n// more\n\"age\": 41",
-        "{\"name\": \"Ann\"}\n\nThat is all. Oh, and her age: 41 years.",
-        "{\"name\": \"Ann\"}\n**Age (years):** 41",
-        "{\"name\": \"Ann\"}\n(age: 41)",
-        "{\"name\": \"Ann\"}\n<age>41</age>",
-        "{\"name\": \"Ann\"}\nName: Bob Smith",
-        "Age: 41\n\n{\"name\": \"Ann\"}",
-        "{\"name\": \"Ann\"}\n\"city\": \"Ur\"",
-        "{\"name\": \"Ann\"}\n\nSo it is.\n\nDone ]",
-    ]);
+    refuses::<Staff>(
+        Cause::Leftover,
+        &[
+            "\"name\": \"Ann\",\n\"boss\":\n{\"name\": \"Bob\"}",
+            "name: Ann\nboss:\n{\"name\": \"Bob\"}",
+            "{\"name\": \"Ann\"}\n// more\n\"age\": 41",
+            "{\"name\": \"Ann\"}\n\nThat is all. Oh, and her age: 41 years.",
+            "{\"name\": \"Ann\"}\n**Age (years):** 41",
+            "{\"name\": \"Ann\"}\n(age: 41)",
+            "{\"name\": \"Ann\"}\n<age>41</age>",
+            "{\"name\": \"Ann\"}\nName: Bob Smith",
+            "Age: 41\n\n{\"name\": \"Ann\"}",
+            "{\"name\": \"Ann\"}\n\"city\": \"Ur\"",
+            "{\"name\": \"Ann\"}\n\nSo it is.\n\nDone ]",
+        ],
+    );
     const ANN: &str = r#"{"name":"Ann","age":41}"#;
     reads!(Staff:
         format!("Name: Ann\nAge: 41\n\n{ANN}") => ANN,
@@ -49,13 +52,19 @@ fn a_member_outside_is_never_lost() {
 
 #[test]
 fn a_row_outside_is_never_lost() {
-    refuses::<Vec<String>>(Cause::Leftover, &[
-        "[\"a\"]\n// next\n, \"b\"",
-        "[\"a\"]\n\nOne that I forgot:\n\"b\"",
-        "\"a\",\n[\"b\"]",
-        "[\"a\"]\n- b",
-    ]);
-    refuses::<Vec<Order>>(Cause::Leftover, &[&format!("{{\"error\": 1}}\n{ORDER}"), &format!("[{ORDER}],\n{{\"nme\": \"B\"}}")]);
+    refuses::<Vec<String>>(
+        Cause::Leftover,
+        &[
+            "[\"a\"]\n// next\n, \"b\"",
+            "[\"a\"]\n\nOne that I forgot:\n\"b\"",
+            "\"a\",\n[\"b\"]",
+            "[\"a\"]\n- b",
+        ],
+    );
+    refuses::<Vec<Order>>(
+        Cause::Leftover,
+        &[&format!("{{\"error\": 1}}\n{ORDER}"), &format!("[{ORDER}],\n{{\"nme\": \"B\"}}")],
+    );
     reads!(Vec<String>: "The text says:\n\"Apples are red.\"\n[\"a\"]\n\"a\"" => r#"["a"]"#);
     reads!(Vec<Person>:
         r#"[{"name": "add", "arguments": {"name": "Ann"}}]"# => "invalid [0]:other_keys",
@@ -65,27 +74,40 @@ fn a_row_outside_is_never_lost() {
 #[test]
 fn json_inside_another_notation_is_a_part_of_it() {
     let finish = r#"{"tool": "finish", "answer": "a"}"#;
-    refuses::<Action>(Cause::InsideOtherNotation, &[
-        &format!("<function=write_file>\n<parameter=content>\nFirst.\n\n```json\n{finish}\n```\n</parameter>\n</function>"),
-        &format!("<write_file>\n<path>a.json</path>\n<content>\n{finish}\n</content>\n</write_file>"),
-        &format!("write_file(path='a.json', content='{finish}')"),
-        &format!("payload: |\n  {finish}"),
-        &format!("```yaml\npayload: {finish}\n```"),
-        &format!("[[ ## content ## ]]\n{finish}"),
-    ]);
+    refuses::<Action>(
+        Cause::InsideOtherNotation,
+        &[
+            &format!(
+                "<function=write_file>\n<parameter=content>\nFirst.\n\n```json\n{finish}\n```\n</parameter>\n</function>"
+            ),
+            &format!(
+                "<write_file>\n<path>a.json</path>\n<content>\n{finish}\n</content>\n</write_file>"
+            ),
+            &format!("write_file(path='a.json', content='{finish}')"),
+            &format!("payload: |\n  {finish}"),
+            &format!("```yaml\npayload: {finish}\n```"),
+            &format!("[[ ## content ## ]]\n{finish}"),
+        ],
+    );
     reads!(Order: format!("{ORDER}\n\nLoad it with `json.loads('{ORDER}')`.") => ORDER);
 }
 
 #[test]
 fn a_call_is_opened_alone_and_refused_beside_an_answer() {
-    refuses::<Order>(Cause::CallBesideAnswer, &[
-        &format!("{ORDER}\n{{\"name\": \"delete\", \"arguments\": {{\"id\": 1}}}}"),
-        &format!("<tool_call>\n<function=delete>\n</function>\n</tool_call>\n{ORDER}"),
-        &format!("[TOOL_CALLS]delete[ARGS]{{\"id\": 1}}[TOOL_CALLS]order[ARGS]{ORDER}"),
-    ]);
+    refuses::<Order>(
+        Cause::CallBesideAnswer,
+        &[
+            &format!("{ORDER}\n{{\"name\": \"delete\", \"arguments\": {{\"id\": 1}}}}"),
+            &format!("<tool_call>\n<function=delete>\n</function>\n</tool_call>\n{ORDER}"),
+            &format!("[TOOL_CALLS]delete[ARGS]{{\"id\": 1}}[TOOL_CALLS]order[ARGS]{ORDER}"),
+        ],
+    );
     let call = format!("<tool_call>{{\"name\": \"place\", \"arguments\": {ORDER}}}</tool_call>");
     let found = Order::extract_with(&call, &Options::new()).unwrap();
-    assert_eq!(found.repairs[0].to_string(), "opened a wrapper, a call of \"place\" (line 1, column 12)");
+    assert_eq!(
+        found.repairs[0].to_string(),
+        "opened a wrapper, a call of \"place\" (line 1, column 12)"
+    );
 }
 
 #[test]
@@ -128,11 +150,23 @@ fn any_tag_that_names_reasoning_holds_reasoning() {
 
 #[test]
 fn an_example_is_no_answer_unless_the_word_is_about_something_else() {
-    for lead in ["Example output:", "A hypothetical order:", "Here is a sample:", "For instance:", "<example>", "出力例:"] {
+    for lead in [
+        "Example output:",
+        "A hypothetical order:",
+        "Here is a sample:",
+        "For instance:",
+        "<example>",
+        "出力例:",
+    ] {
         refuses::<Order>(Cause::OnlyExample, &[&format!("{lead}\n```json\n{ORDER}\n```")]);
         reads!(Order: format!("{lead}\n{OTHER}\n</example>\nThe order:\n{ORDER}") => ORDER);
     }
-    for lead in ["I filled in your template:", "From the sample text:", "Sample 4:", "It names fruit, for example pears, so here it is:"] {
+    for lead in [
+        "I filled in your template:",
+        "From the sample text:",
+        "Sample 4:",
+        "It names fruit, for example pears, so here it is:",
+    ] {
         reads!(Order: format!("{lead}\n{ORDER}") => ORDER);
     }
 }
@@ -156,7 +190,13 @@ fn a_final_answer_supersedes_and_a_later_word_retracts() {
     );
     reads!(Staff: r#"{"name":"A","age":4} Corrected: {"name":"B"}"# => "ambiguous");
     reads!(Vec<Order>: format!("[{ORDER},{ORDER}]\nCorrected:\n{OTHER}") => "ambiguous");
-    for later in ["Actually, it is 5.", "Hmm, wait, no.", "That is it. Oops!", "**Edit:** five", "訂正:5です。"] {
+    for later in [
+        "Actually, it is 5.",
+        "Hmm, wait, no.",
+        "That is it. Oops!",
+        "**Edit:** five",
+        "訂正:5です。",
+    ] {
         refuses::<Order>(Cause::Retracted, &[&format!("{ORDER}\n{later}")]);
     }
     refuses::<Vec<String>>(Cause::Retracted, &["- a\n- b\n\nSorry, b is wrong."]);
@@ -164,11 +204,22 @@ fn a_final_answer_supersedes_and_a_later_word_retracts() {
 
 #[test]
 fn a_line_may_say_that_rows_are_left_out() {
-    for line in ["... and so on", "(48 more)", "The remaining rows are alike.", "Shortened for brevity.", "// more"] {
+    for line in [
+        "... and so on",
+        "(48 more)",
+        "The remaining rows are alike.",
+        "Shortened for brevity.",
+        "// more",
+    ] {
         refuses::<Vec<u8>>(Cause::Omission, &[&format!("[1, 2]\n{line}")]);
         refuses::<Value>(Cause::Omission, &[&format!("{{\"rows\": [1, 2]}}\n{line}")]);
     }
-    for line in ["Let me know if you need more items.", "There are no more rows.", "Two is more common than the others.", "It is 1 more than one."] {
+    for line in [
+        "Let me know if you need more items.",
+        "There are no more rows.",
+        "Two is more common than the others.",
+        "It is 1 more than one.",
+    ] {
         reads!(Vec<u8>: format!("[1, 2]\n{line}") => "[1,2]");
     }
 }
@@ -177,7 +228,11 @@ fn a_line_may_say_that_rows_are_left_out() {
 fn a_missing_first_brace_is_supplied_if_the_rest_balances() {
     let reply = "\"name\": \"Ida\", \"boss\": {\"name\": \"Per\", \"age\": \"9\"}}\nDone.";
     let found = Staff::extract_with(reply, &Options::new()).unwrap();
-    let repairs: Vec<_> = found.repairs.iter().map(|repair| (repair.kind, repair.place.offset)).collect();
-    assert_eq!(repairs, [(RepairKind::MissingOpener, 0), (RepairKind::Coerced, reply.find("\"9").unwrap())]);
+    let repairs: Vec<_> =
+        found.repairs.iter().map(|repair| (repair.kind, repair.place.offset)).collect();
+    assert_eq!(
+        repairs,
+        [(RepairKind::MissingOpener, 0), (RepairKind::Coerced, reply.find("\"9").unwrap())]
+    );
     assert_eq!((&*found.value.name, found.span), ("Ida", 0..reply.find('\n').unwrap()));
 }

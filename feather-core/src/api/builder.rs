@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Field, Schema, compile};
 use crate::report::{Issue, Locale, SchemaError};
-use crate::shape::{TypeInfo, Check, Child, Kind, Root, Rules, Shape, Slot};
+use crate::shape::{Check, Child, Kind, Root, Rules, Shape, Slot, TypeInfo};
 
 /// Builds a [`Schema`]. Start with [`Schema::builder`].
 #[derive(Clone, Default)]
@@ -98,10 +98,7 @@ impl SchemaBuilder {
                 let mut rules = Rules::new();
                 rules.checks = self.validators.into_iter().collect();
                 Slot::owned(
-                    Child::Owned(Arc::new(Shape {
-                        kind: Kind::Newtype(slot),
-                        info: info.into(),
-                    })),
+                    Child::Owned(Arc::new(Shape { kind: Kind::Newtype(slot), info: info.into() })),
                     rules,
                 )
             }

@@ -54,8 +54,12 @@ fn object(fields: &[Field], unknown: Unknown) -> Compiled<Kind> {
     ensure(!fields.is_empty(), "an object needs at least one field")?;
     let mut taken = HashSet::new();
     let fields = fields.iter().enumerate().map(|(index, field)| {
-        let key =
-            field.settings.key.as_ref().or(field.settings.label.as_ref()).filter(|key| !key.is_empty());
+        let key = field
+            .settings
+            .key
+            .as_ref()
+            .or(field.settings.label.as_ref())
+            .filter(|key| !key.is_empty());
         let key = key.ok_or_else(|| {
             SchemaError::new(format!("field {} needs an output_name or a source_label", index + 1))
         })?;
@@ -77,8 +81,11 @@ fn slot(field: &Field, key: &str) -> Compiled<Slot> {
     let (mut shape, own_check): (Child, _) = match &field.content {
         Content::Ready(shape, check) => (shape.clone(), check.clone()),
         Content::Object(fields) => (
-            object(fields, if settings.deny_unknown_fields { Unknown::Deny } else { Unknown::Skip })?
-                .into(),
+            object(
+                fields,
+                if settings.deny_unknown_fields { Unknown::Deny } else { Unknown::Skip },
+            )?
+            .into(),
             None,
         ),
         Content::Map(values) => (

@@ -242,7 +242,8 @@ impl Field {
         validator: impl Fn(&Value) -> Result<(), Issue> + Send + Sync + 'static,
     ) -> Self {
         self.with(|settings| {
-            settings.validators
+            settings
+                .validators
                 .push(Arc::new(move |value| validator(value).err().into_iter().collect()))
         })
     }

@@ -6,7 +6,7 @@ use super::{Extracted, extracted};
 use crate::options::{self, Options};
 use crate::read::Read;
 use crate::report::{Cause, Error, Path, Segment};
-use crate::shape::{Allowed, ScopedRules, Rules, View};
+use crate::shape::{Allowed, Rules, ScopedRules, View};
 use crate::{locate, notation};
 
 /// Finds the JSON in a reply, and gives it back valid and compact, with its repairs. Key order and

@@ -12,7 +12,7 @@ use super::check;
 use super::slots::{any, bare_slot, child, constants, described_choice, is_bare, union};
 use crate::report::SchemaError;
 use crate::shape::{
-    TypeInfo, Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset,
+    Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset, TypeInfo,
 };
 use crate::shape::{Root, Rules, Shape, Slot, UNION_NESTING, Unknown, View};
 

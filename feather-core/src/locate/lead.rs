@@ -30,6 +30,9 @@ fn behind(text: &str, at: usize) -> &str {
 }
 
 pub fn of(text: &str, at: usize) -> Lead {
+    if at == 0 || text.as_bytes()[at - 1] == b'\n' {
+        return Lead::Line;
+    }
     let written = behind(text, at);
     let before = written.trim_end_matches(DECORATION);
     let before_word = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
@@ -85,9 +88,9 @@ pub fn is_in_bulleted_item(text: &str, start: usize, end: usize) -> bool {
 pub fn sentence(before: &str) -> &str {
     let mut text = behind(before, before.len());
     loop {
-        text = text.trim_end();
-        let unnamed =
-            text.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).trim_end_matches(' ');
+        text = text.trim_ascii_end();
+        let language = text.bytes().rev().take(12).take_while(u8::is_ascii_alphanumeric).count();
+        let unnamed = text[..text.len() - language].trim_ascii_end();
         text = match Tag::ending(text) {
             Some(tag) if tag.closes => return "",
             Some(tag) if marks_final(&tag.name.replace('_', " ")) => return tag.name,
@@ -96,50 +99,50 @@ pub fn sentence(before: &str) -> &str {
             None => break,
         };
     }
-    let body = text.trim_end_matches(['.', '!', '?', '。', '！', '？']);
-    let ends = body.rmatch_indices(['\n', '.', '!', '?', '。', '！', '？']);
-    let mut starts = ends.map(|(at, mark)| (mark, at + mark.len()));
-    let start = starts.find(|(mark, at)| {
-        *mark == "\n"
-            || !mark.is_ascii()
-            || body[*at..].starts_with(' ') && !body[..*at].ends_with("e.g.")
-    });
-    text[start.map_or(0, |(_, at)| at)..].trim_start()
+    let body = text.trim_end_matches(['.', '!', '?', '。', '！', '？']).as_bytes();
+    let ends_sentence = |at: &usize| match body[..*at] {
+        [.., b'.', b'g', b'.'] => false,
+        [.., b'.' | b'!' | b'?'] => body[*at] == b' ',
+        [.., b'\n'] => true,
+        [.., 0x80..=0xff] => {
+            ["。", "！", "？"].iter().any(|stop| body[..*at].ends_with(stop.as_bytes()))
+        }
+        _ => false,
+    };
+    text[(1..body.len()).rfind(ends_sentence).unwrap_or(0)..].trim_ascii_start()
 }
 
-/// A quick test that ASCII prose passes if it calls anything an example.
+/// Whether ASCII prose has a word for an example.
 #[inline(always)]
-pub fn may_mark_example(prose: &[u8]) -> bool {
+pub fn speaks_of_example(prose: &str) -> bool {
     const PAIRS: [[u8; 2]; EXAMPLE.ascii_len()] = EXAMPLE.rare_pairs();
-    scan::may_have_pair(prose, &PAIRS)
+    scan::may_have_pair(prose.as_bytes(), &PAIRS) && EXAMPLE.occur_in(prose)
 }
 
 /// Whether a sentence calls the value after it an example. "Your template", "the sample text" and
 /// "fruit, for example apples, …" speak of something else.
 pub fn marks_example(sentence: &str) -> bool {
     let is_statement = sentence.ends_with('.') && !sentence.ends_with("e.g.");
-    (!sentence.is_ascii() || may_mark_example(sentence.as_bytes()))
-        && EXAMPLE.find_all(sentence).any(|found| {
-            let (before, after) = (&sentence[..found.start], sentence[found.end..].trim_start());
-            let near = last_words(before, 3);
-            let is_phrase = sentence[found].contains([' ', '.'])
-                || last_words(before, 1).eq_ignore_ascii_case("for");
-            let is_presented = near.contains("is the")
-                || near.contains("'s the")
-                || near.contains("is a")
-                || near.contains("as a");
-            let refers_back = match near.is_ascii() {
-                true => REFERS_BACK.occur_in(last_words(before, 2)),
-                false => REFERS_BACK.end(near),
-            };
-            if is_phrase {
-                return !before.contains(char::is_alphabetic)
-                    || !after.contains(char::is_alphabetic);
-            }
-            let names_input =
-                INPUT.strip_prefix(after).is_some() || after.starts_with(char::is_numeric);
-            !names_input && (is_presented || !refers_back && !is_statement)
-        })
+    EXAMPLE.find_all(sentence).any(|found| {
+        let (before, after) = (&sentence[..found.start], sentence[found.end..].trim_start());
+        let near = last_words(before, 3);
+        let is_phrase = sentence[found].contains([' ', '.'])
+            || last_words(before, 1).eq_ignore_ascii_case("for");
+        let is_presented = near.contains("is the")
+            || near.contains("'s the")
+            || near.contains("is a")
+            || near.contains("as a");
+        let refers_back = match near.is_ascii() {
+            true => REFERS_BACK.occur_in(last_words(before, 2)),
+            false => REFERS_BACK.end(near),
+        };
+        if is_phrase {
+            return !before.contains(char::is_alphabetic) || !after.contains(char::is_alphabetic);
+        }
+        let names_input =
+            INPUT.strip_prefix(after).is_some() || after.starts_with(char::is_numeric);
+        !names_input && (is_presented || !refers_back && !is_statement)
+    })
 }
 
 /// Whether a sentence says that the value after it is the one that counts.
@@ -173,6 +176,6 @@ pub fn retracts(text: &str) -> bool {
         RETRACTION.strip_prefix(text).is_some()
             || EXCLAIMED_RETRACTION.strip_prefix(text).is_some_and(is_exclaimed)
     }
-    [RETRACTION, EXCLAIMED_RETRACTION, FILLER].iter().any(|words| words.may_start(text))
+    [RETRACTION, EXCLAIMED_RETRACTION, FILLER].iter().any(|words| words.may_start(text.as_bytes()))
         && does(text)
 }

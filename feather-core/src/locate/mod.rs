@@ -5,6 +5,7 @@ mod attempts;
 pub mod brackets;
 mod choose;
 mod echo;
+mod given;
 pub mod lead;
 mod lists;
 mod members;
@@ -75,7 +76,7 @@ pub fn answer<T, K>(
 fn search<T>(
     request: &Request<'_>,
     read: &ReadTarget<'_, T>,
-    first: Option<(Reading, Option<T>)>,
+    mut first: Option<(Reading, Option<T>)>,
 ) -> Result<(T, Found), Error> {
     let read_at = |text: &str, start| {
         let mut reader = request.reader(text, start);
@@ -83,12 +84,22 @@ fn search<T>(
         Reading::with_value(reader, start, step)
     };
     let check: &ReadTarget<'_, ()> = &|reader, view| read(reader, view).map(drop);
-    let mut search = request.search(check)?;
+    if let Some((reading, _)) =
+        first.take_if(|(reading, _)| shortcut::is_invalid_and_alone(request, reading))
+    {
+        return Err(request.refuse(reading.into()));
+    }
+    refuse_if_too_long(request.reply, request.options)
+        .map_err(|error| error.in_locale(request.view.locale()))?;
+    let mut search = Search::new(Examiner::new(request, check));
     let first =
         first.or_else(|| search.likeliest_start().map(|start| read_at(request.reply, start)));
     let (reading, value) = first.unzip();
     let first_start = reading.as_ref().map(|reading| reading.span.start);
-    let attempt = request.settle(search, reading)?;
+    let attempt = search.answer(reading);
+    if attempt.step.is_err() {
+        return Err(request.refuse(attempt));
+    }
     let value = match value.flatten() {
         Some(value) if attempt.text.is_none() && Some(attempt.start) == first_start => Some(value),
         _ => read_at(attempt.text.as_deref().unwrap_or(request.reply), attempt.start).1,
@@ -128,19 +139,8 @@ impl<'a> Request<'a> {
         self.options.mode == Mode::Salvage
     }
 
-    fn search<'s>(&'s self, check: &'s ReadTarget<'s, ()>) -> Result<Search<'s>, Error> {
-        refuse_if_too_long(self.reply, self.options)
-            .map_err(|error| error.in_locale(self.view.locale()))?;
-        Ok(Search::new(Examiner::new(self, check)))
-    }
-
-    /// The valid attempt that is the answer. `first` is a reading that has been made already.
-    fn settle(&self, search: Search<'_>, first: Option<Reading>) -> Result<Attempt, Error> {
-        let attempt = search.answer(first);
-        if attempt.step.is_ok() {
-            return Ok(attempt);
-        }
+    fn refuse(&self, attempt: Attempt) -> Error {
         let error = attempt.notes.into_error(self.reply).incomplete_if(attempt.is_incomplete);
-        Err(error.with_limit(self.options.max_depth).in_locale(self.view.locale()))
+        error.with_limit(self.options.max_depth).in_locale(self.view.locale())
     }
 }

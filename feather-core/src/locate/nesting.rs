@@ -22,9 +22,10 @@ pub enum Bracket {
 
 struct Open {
     bracket: Bracket,
+    at: usize,
     /// What the caller gave when it opened.
     mark: usize,
-    /// It holds a comma, a key or another bracket, as JSON would.
+    /// It holds a key or another bracket, as JSON would.
     has_items: bool,
 }
 
@@ -51,7 +52,7 @@ impl<'t> Nesting<'t> {
         self.brackets[self.prose..].iter().any(|open| matches!(open.bracket, Bracket::Json(_)))
     }
 
-    pub fn open(&mut self, bracket: Bracket, mark: usize) {
+    pub fn open(&mut self, bracket: Bracket, at: usize, mark: usize) {
         if self.brackets.len() == MAX_OPEN {
             self.brackets.drain(..MAX_OPEN / 2);
             self.prose = self.prose.saturating_sub(MAX_OPEN / 2);
@@ -59,10 +60,10 @@ impl<'t> Nesting<'t> {
         if bracket != Bracket::Paren {
             self.note_item(Bracket::Json(Within::List));
         }
-        self.brackets.push(Open { bracket, mark, has_items: false });
+        self.brackets.push(Open { bracket, at, mark, has_items: false });
     }
 
-    /// A comma in a list, or a key in an object.
+    /// A bracket in a list, or a key in an object.
     pub fn note_item(&mut self, of: Bracket) {
         if let Some(open) = self.brackets.last_mut().filter(|open| open.bracket == of) {
             open.has_items = true;
@@ -121,8 +122,7 @@ impl<'t> Nesting<'t> {
             if tag.style == Style::Section || self.tags.len() == MAX_OPEN {
                 self.tags.clear();
             }
-            self.tags
-                .push((tag, follows_sibling && !self.tags.is_empty()));
+            self.tags.push((tag, follows_sibling && !self.tags.is_empty()));
         }
     }
 
@@ -152,6 +152,8 @@ impl<'t> Nesting<'t> {
         let is_element = |open: &Open| {
             let next = lookahead::punct(lookahead::skip_gap(&text[end..]));
             (open.has_items
+                || text[quote::boundary(text, open.at.max(start.saturating_sub(240)))..start]
+                    .contains([',', '，', '、'])
                 || text[..start].trim_end().ends_with('[')
                 || matches!(next, Some((Punct::Comma | Punct::Open(_) | Punct::Close(_), _))))
                 && !matches!(lead::of(text, start), Lead::Word | Lead::Copula)

@@ -28,8 +28,7 @@ pub enum Piece<'t> {
     CloseParen,
     /// It may follow a key.
     Colon,
-    Comma,
-    /// The end of a sentence.
+    /// The end of a sentence, or a blank line.
     FullStop,
     LineBreak,
 }
@@ -40,17 +39,6 @@ pub struct Lexer {
     pos: usize,
     block: Option<Block>,
     reasoning: reasoning::State,
-}
-
-/// Flags each byte that may start a piece, and all but ASCII. A fence starts with a line or a tag.
-#[inline(always)]
-pub fn may_start_piece(block: u8x16) -> u8x16 {
-    // Setting a bit makes a square bracket a brace, and one parenthesis the other.
-    let (braces, parens) = (block | u8x16::splat(0x20), block | u8x16::splat(1));
-    let each = [b'<', b':', b'\n', b'.', b'!', b'?'].map(|byte| scan::equal(block, byte));
-    let brackets =
-        scan::equal(braces, b'{') | scan::equal(braces, b'}') | scan::equal(parens, b')');
-    each.into_iter().fold(brackets | block, |all, one| all | one)
 }
 
 impl Lexer {
@@ -120,7 +108,7 @@ impl Lexer {
             self.pos = at;
             let (rest, first) = (&text[at..], text[at..].chars().next()?);
             (is_whole || !reasoning::may_become_mark(text, at, options)).then_some(())?;
-            let tag = Tag::parse(rest);
+            let tag = if matches!(first, '<' | '[' | '◁') { Tag::parse(rest) } else { None };
             let found = match self.reasoning.mark_at(text, at, tag, options) {
                 Some(Mark::Opens(block)) => {
                     self.block = Some(block);
@@ -139,16 +127,33 @@ impl Lexer {
     }
 }
 
+/// The next byte that may start a piece.
 fn next_stop(text: &str, from: usize, options: &Options) -> usize {
+    let built_in = |block: u8x16| {
+        // Setting a bit makes a square bracket a brace, and one parenthesis the other. The last
+        // two stand for the first bytes of `◁`, of `。` and of full-width punctuation.
+        let (braces, pairs) = (block | u8x16::splat(0x20), block | u8x16::splat(1));
+        let each = [b'<', b':', b'\n', b'.', b'!', b'?', b'`', b'~', 0xef]
+            .map(|byte| scan::equal(block, byte));
+        let brackets =
+            scan::equal(braces, b'{') | scan::equal(braces, b'}') | scan::equal(pairs, b')');
+        each.into_iter().fold(brackets | scan::equal(pairs, 0xe3), |all, one| all | one)
+    };
+    if options.reasoning_marks.is_empty() {
+        return scan::find(text.as_bytes(), from, built_in);
+    }
     scan::find(text.as_bytes(), from, |block| {
-        let is_ascii = scan::equal(block & u8x16::splat(0x80), 0);
-        // The first bytes of `◁`, of `。` and of full-width punctuation.
-        let others = [b',', b'`', b'~', 0xe2, 0xe3, 0xef].into_iter();
         let added = options.reasoning_marks.iter().flat_map(|(open, close)| [open, close]);
-        let bytes = others.chain(added.map(|mark| mark.as_bytes()[0]));
-        bytes
-            .fold(may_start_piece(block) & is_ascii, |stops, byte| stops | scan::equal(block, byte))
+        added.fold(built_in(block), |stops, mark| stops | scan::equal(block, mark.as_bytes()[0]))
     })
+}
+
+/// The end of the reasoning that `text` opens with, if it does.
+pub fn after_opening_reasoning(text: &str, options: &Options) -> Option<usize> {
+    match Lexer::default().next(text, options)? {
+        (Piece::Reasoning, span) if span.start == 0 => Some(span.end),
+        _ => None,
+    }
 }
 
 /// The piece that `text` starts with, if it is no tag, and its length.
@@ -157,10 +162,13 @@ fn punctuation(text: &str, first: char) -> Option<(Piece<'static>, usize)> {
         (Some((Punct::Open(within), _)), _) => Piece::Opener(within),
         (Some((Punct::Close(within), _)), _) => Piece::Closer(within),
         (Some((Punct::Colon, _)), _) => Piece::Colon,
-        (Some((Punct::Comma, _)), _) => Piece::Comma,
         (_, '(') => Piece::OpenParen,
         (_, ')') => Piece::CloseParen,
-        (_, '\n') => Piece::LineBreak,
+        (_, '\n') => {
+            let len = scan::whitespace_end(text.as_bytes(), 1);
+            let is_blank = text.as_bytes()[1..len].contains(&b'\n');
+            return Some((if is_blank { Piece::FullStop } else { Piece::LineBreak }, len));
+        }
         (_, '。' | '！' | '？') => Piece::FullStop,
         (_, '.' | '!' | '?') if text[1..].starts_with(char::is_whitespace) => Piece::FullStop,
         _ => return lookahead::fence_len(text).map(|len| (Piece::Fence, len)),

@@ -43,6 +43,7 @@ pub struct State {
 
 impl State {
     /// `tag` is the one that stands at `at`, if any does.
+    #[inline]
     pub fn mark_at(
         &mut self,
         text: &str,
@@ -51,8 +52,19 @@ impl State {
         options: &Options,
     ) -> Option<Mark> {
         if tag.is_none() && options.reasoning_marks.is_empty() {
-            return None;
+            None
+        } else {
+            self.mark(text, at, tag, options)
         }
+    }
+
+    fn mark(
+        &mut self,
+        text: &str,
+        at: usize,
+        tag: Option<Tag<'_>>,
+        options: &Options,
+    ) -> Option<Mark> {
         let opens =
             |len, closer| Some(Mark::Opens(Block { start: at, at: at + len, depth: 1, closer }));
         for (index, (open, close)) in pairs(options).enumerate() {
@@ -96,6 +108,7 @@ pub fn stops_under_heading(text: &str) -> bool {
         let text = text.trim();
         let last_clause = text.rsplit(['\n', ':']).next().unwrap_or_default().trim();
         last_clause.contains(' ')
+            && !text.starts_with(['{', '['])
             && REASONING_HEADING.occur_in(lookahead::first_line(&text[..quote::boundary(text, 80)]))
     }
     matches!(text.trim_ascii_end().as_bytes(), [.., b'a'..=b'z' | b',']) && is_so(text)

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::attempt::Attempt;
 use super::attempts::{Examiner, Noise};
-use super::members::{self, Answer, Suspect};
+use super::given::Answer;
+use super::members::{self, Suspect};
 use super::nesting::{self, Bracket, Closed, Nesting};
 use super::pieces::{self, Piece};
 use super::{brackets, lead, reasoning};
@@ -56,17 +57,19 @@ impl<'t> Residue<'t> {
         let text = self.text;
         match piece {
             Piece::Opener(_) if brackets::is_markup(text, span.start) => {}
-            Piece::Opener(within) => self.nesting.open(Bracket::Json(within), self.suspects.len()),
+            Piece::Opener(within) => {
+                self.nesting.open(Bracket::Json(within), span.start, self.suspects.len())
+            }
             Piece::OpenParen => {
                 let is_call = nesting::opens_call(text, span.start);
                 self.nesting.open(
                     if is_call { Bracket::Call } else { Bracket::Paren },
+                    span.start,
                     self.suspects.len(),
                 );
             }
             Piece::Closer(within) => self.close(Some(within), span.start),
             Piece::CloseParen => self.close(None, span.start),
-            Piece::Comma => self.nesting.note_item(Bracket::Json(Within::List)),
             Piece::Colon => {
                 self.suspects
                     .push(Suspect::Key { label: self.clause..span.start, value: span.end });
@@ -81,12 +84,8 @@ impl<'t> Residue<'t> {
                     self.nesting.note_item(Bracket::Json(Within::Object));
                 }
             }
-            Piece::LineBreak
-                if !lookahead::at_line_end(lookahead::skip_blanks(&text[span.end..])) =>
-            {
-                self.start_sentence(span.end);
-            }
-            Piece::FullStop if text[..span.start].ends_with('.') => self.start_sentence(span.end),
+            Piece::LineBreak => self.start_sentence(span.end),
+            Piece::FullStop if text[..span.end].ends_with("..") => self.start_sentence(span.end),
             Piece::Tag(tag) => self.pass_tag(tag, span),
             _ => {
                 match piece {
@@ -105,11 +104,19 @@ impl<'t> Residue<'t> {
 
     fn start_sentence(&mut self, at: usize) {
         self.clause = at;
-        let rest = self.text[at..].trim_start_matches([' ', '\t', '*', '_', '#', '>', '(', '（']);
+        let marks = self.text.as_bytes()[at..]
+            .iter()
+            .take(16)
+            .take_while(|byte| b" \t*_#>(".contains(byte));
+        let rest = &self.text[at + marks.count()..];
         if lead::retracts(rest) {
             self.retraction = Some((Cause::Retracted, self.text.len() - rest.len()));
         }
-        self.suspects.extend(members::literal_at(self.text, at));
+        if !rest.starts_with(|c: char| c.is_ascii_uppercase() || c == '`' || c == '\n')
+            && let Some(literal) = members::literal_at(self.text, at)
+        {
+            self.suspects.push(literal);
+        }
     }
 
     /// Balanced brackets cancel, with what they hold.
@@ -140,8 +147,10 @@ impl<'t> Residue<'t> {
         }
         // `Vec<T>` holds nothing.
         let is_open = reasoning::opens_block(self.text, span.start) || tag.names_parameter();
-        if tag.closes || is_open || lookahead::opener(self.text[span.end..].trim_start()).is_some() {
-            let follows_sibling = Tag::ending(self.text[..span.start].trim_end()).is_some_and(|tag| tag.closes);
+        if tag.closes || is_open || lookahead::opener(self.text[span.end..].trim_start()).is_some()
+        {
+            let follows_sibling =
+                Tag::ending(self.text[..span.start].trim_end()).is_some_and(|tag| tag.closes);
             self.nesting.pass_tag(tag, follows_sibling);
         }
         self.start_sentence(span.end);
@@ -181,14 +190,14 @@ impl<'t> Residue<'t> {
     }
 
     /// Whether the value at `start` is called an example, or follows one with no word between.
-    pub fn is_example(&self, start: usize) -> bool {
+    pub fn is_example(&self, start: usize, lead_in: &str) -> bool {
         let follows_example = self.previous.as_ref().is_some_and(|(span, noise)| {
             let between = &self.text[span.end.min(start)..start];
             *noise == Some(Noise::Hint(Cause::OnlyExample))
                 && !between.contains('<')
                 && pieces::past_framing(between).trim_end().len() < 4
         });
-        follows_example || self.nesting.is_in_example() || lead::marks_example(self.lead_in(start))
+        follows_example || self.nesting.is_in_example() || lead::marks_example(lead_in)
     }
 
     /// Takes in a value that is no attempt.
@@ -213,7 +222,13 @@ impl<'t> Residue<'t> {
     }
 
     /// Takes in an attempt that ends at `end`, and says why it is only a part of something.
-    pub fn pass_attempt(&mut self, attempt: &Attempt, end: usize, view: View<'_>) -> Option<Cause> {
+    pub fn pass_attempt(
+        &mut self,
+        attempt: &Attempt,
+        end: usize,
+        lead_in: &str,
+        view: View<'_>,
+    ) -> Option<Cause> {
         let (text, start) = (self.text, attempt.span.start);
         if let Some((noise, Some(Noise::Other))) = &self.previous
             && text[start..].starts_with('{')
@@ -229,9 +244,10 @@ impl<'t> Residue<'t> {
             }) {
                 return Some(Cause::Leftover);
             }
-            let lead_in = self.lead_in(start);
-            let is_block_scalar = lead_in.trim_end_matches(['-', '+']).ends_with(": |")
-                || lead_in.trim_end_matches(['-', '+']).ends_with(": >");
+            let is_block_scalar = matches!(
+                lead_in.trim_end_matches(['-', '+']).as_bytes(),
+                [.., b':', b' ', b'|' | b'>']
+            );
             let is_section = self.nesting.innermost_tag().is_some_and(|tag| is_field(tag.label()))
                 || lead_in.starts_with(['#', '*']) && is_field(members::undecorated(lead_in));
             (is_section || is_block_scalar || self.is_in_yaml && label.is_some())

@@ -53,7 +53,7 @@ impl<'s> Search<'s> {
     }
 
     /// `first` is a reading that has been made already.
-    pub fn answer(mut self, first: Option<Reading>) -> Attempt {
+    pub fn answer(&mut self, first: Option<Reading>) -> Attempt {
         let request = self.examiner.request;
         self.examiner.ready = first;
         if request.options.mode == Mode::Strict {
@@ -127,12 +127,6 @@ impl<'s> Search<'s> {
         match finding {
             Finding::Prose => self.residue.pass(opener, span),
             Finding::Noise(end, noise) => self.take_noise(start..end.max(span.end), noise),
-            Finding::Attempt(attempt) if self.residue.is_example(attempt.span.start) => {
-                self.take_noise(
-                    start..attempt.span.end.max(span.end),
-                    Noise::Hint(Cause::OnlyExample),
-                );
-            }
             Finding::Attempt(attempt) => self.take_attempt(attempt),
         }
     }
@@ -148,13 +142,15 @@ impl<'s> Search<'s> {
     fn take_attempt(&mut self, mut attempt: Attempt) {
         let Request { reply, view, .. } = *self.examiner.request;
         let span = attempt.span.clone();
-        let mut end = span.end.max(self.lexer.pos());
+        let (mut end, lead_in) = (span.end.max(self.lexer.pos()), self.residue.lead_in(span.start));
+        if self.residue.is_example(span.start, lead_in) {
+            return self.take_noise(span.start..end, Noise::Hint(Cause::OnlyExample));
+        }
         if !self.residue.is_in_brackets() {
             end = self.pass_surplus_closers(&mut attempt, end);
         }
-        attempt.is_final =
-            self.residue.has_evidence() && lead::marks_final(self.residue.lead_in(span.start));
-        let objection = self.residue.pass_attempt(&attempt, end, view);
+        attempt.is_final = self.residue.has_evidence() && lead::marks_final(lead_in);
+        let objection = self.residue.pass_attempt(&attempt, end, lead_in, view);
         let mention = lead::is_mentioned(reply, &span).then_some(Cause::OnlyMentioned);
         attempt.objection = objection.or(attempt.objection).or(mention);
         self.choice.add(attempt, end, &mut self.examiner);
@@ -197,7 +193,7 @@ impl<'s> Search<'s> {
         end
     }
 
-    fn conclude(mut self) -> Attempt {
+    fn conclude(&mut self) -> Attempt {
         let Request { view, .. } = *self.examiner.request;
         // A scalar in a wrapper may be no more than the input to one that is stated in words.
         let takes_json =

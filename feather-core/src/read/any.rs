@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 
 use super::{Reader, coerce, scalar};
 use crate::report::{Cause, Expected, IssueCode, ValueType};
-use crate::shape::{Kind, ScopedRules, Rules, Shape};
+use crate::shape::{Kind, Rules, ScopedRules, Shape};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Token, Within, number};
 
@@ -65,7 +65,9 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn any_list(&mut self) -> Step<Vec<Value>> {
         let mut items = Vec::new();
-        self.list(ANY, ScopedRules::NONE, |reader, _, _, _| reader.any().map(|item| items.push(item)))?;
+        self.list(ANY, ScopedRules::NONE, |reader, _, _, _| {
+            reader.any().map(|item| items.push(item))
+        })?;
         Ok(items)
     }
 

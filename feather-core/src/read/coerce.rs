@@ -139,7 +139,7 @@ pub fn integer_from_json(json: &str) -> Result<Number, Misread> {
 
 pub fn boolean(text: &str) -> Option<bool> {
     let text = text.trim();
-    let is = |words: Words, literals: [&str; 2]| {
+    let is = |words: &Words, literals: [&str; 2]| {
         words.has(text) || literals.iter().any(|literal| literal.eq_ignore_ascii_case(text))
     };
     is(YES, ["true", "1"]).then_some(true).or_else(|| is(NO, ["false", "0"]).then_some(false))

@@ -97,9 +97,11 @@ impl<'a> Reader<'a> {
         fn slots(shape: &Shape) -> &[Slot] {
             if let Kind::Tuple(slots) = &shape.kind { slots } else { &[] }
         }
-        self.list(shape, ScopedRules::NONE, |reader, shape, _, index| match slots(shape).get(index) {
-            Some(slot) => sink.fill(reader, index, slot),
-            None => reader.skip_value(),
+        self.list(shape, ScopedRules::NONE, |reader, shape, _, index| {
+            match slots(shape).get(index) {
+                Some(slot) => sink.fill(reader, index, slot),
+                None => reader.skip_value(),
+            }
         })
     }
 }

@@ -22,7 +22,10 @@ pub(super) trait Entry:
 {
 }
 
-impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, &Key<'_>) -> Step<bool>> Entry for F {}
+impl<F: for<'a> FnMut(&mut Reader<'a>, &'a Shape, ScopedRules<'a>, &Key<'_>) -> Step<bool>> Entry
+    for F
+{
+}
 
 impl<'a> Reader<'a> {
     #[inline(always)]

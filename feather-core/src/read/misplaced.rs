@@ -29,7 +29,12 @@ impl<'a> Reader<'a> {
 
     /// Whether the object at `at` seems to give a value to the flattened field of `parent` that has
     /// this view, under any name.
-    pub(super) fn gives_flattened(&mut self, at: usize, parent: &'a Object, view: View<'a>) -> bool {
+    pub(super) fn gives_flattened(
+        &mut self,
+        at: usize,
+        parent: &'a Object,
+        view: View<'a>,
+    ) -> bool {
         let fields = match &view.bare().shape.kind {
             Kind::Object(object) => view.fields(object),
             _ => Vec::new(),

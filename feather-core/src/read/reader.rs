@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut};
 
 use super::shared_object::SharedObject;
-use super::untagged::{VerdictKey, Verdict};
+use super::untagged::{Verdict, VerdictKey};
 use crate::options::Options;
 use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
 use crate::shape::{ScopedRules, Shape, View};

@@ -59,7 +59,11 @@ impl<'a> Reader<'a> {
     #[inline]
     fn claims_on(&self, at: usize) -> impl Iterator<Item = Claim<'a>> {
         let outer = self.cold.iter().flat_map(|cold| &cold.outer_shared);
-        self.shared.iter().chain(outer).filter(move |shared| shared.at == at).map(|shared| shared.claim)
+        self.shared
+            .iter()
+            .chain(outer)
+            .filter(move |shared| shared.at == at)
+            .map(|shared| shared.claim)
     }
 
     #[inline]
@@ -71,7 +75,9 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn leading_tag_end(&self, at: usize) -> Option<usize> {
         match &self.shared {
-            Some(SharedObject { at: shared, claim: Claim::Tag { leading_end, .. } }) if *shared == at => {
+            Some(SharedObject { at: shared, claim: Claim::Tag { leading_end, .. } })
+                if *shared == at =>
+            {
                 leading_end.map(NonZero::get)
             }
             _ => None,

@@ -94,7 +94,11 @@ impl<'a> Cursor<'a> {
 
 impl<'a> Reader<'a> {
     /// Looks at the text from `at` on with a cursor of its own.
-    pub(super) fn look_ahead<T>(&mut self, at: usize, look: impl FnOnce(&mut Reader<'a>) -> T) -> T {
+    pub(super) fn look_ahead<T>(
+        &mut self,
+        at: usize,
+        look: impl FnOnce(&mut Reader<'a>) -> T,
+    ) -> T {
         let mut ahead = Reader::at(self.text, at, self.options, self.defs);
         (ahead.exact, ahead.quiet, ahead.work) = (self.exact, true, self.work);
         (ahead.depth, ahead.keys) = (self.depth.saturating_sub(1), self.keys);

@@ -2,8 +2,8 @@
 
 use std::num::NonZero;
 
-use super::shared_object::Claim;
 use super::misplaced::share_word;
+use super::shared_object::Claim;
 use super::typed::Fill;
 use super::{Reader, coerce};
 use crate::report::{Cause, Expected, Issue, IssueCode, RepairKind};
@@ -19,7 +19,12 @@ pub(super) const NULL: &Shape = &Shape::new(Kind::Null);
 const NO_FIELDS: &Shape = &Shape::new(Kind::Object(Object::new(&[], Unknown::Skip)));
 
 impl<'a> Reader<'a> {
-    pub fn union(&mut self, shape: &'a Shape, scoped: ScopedRules<'a>, build: &mut Build<'_>) -> Step {
+    pub fn union(
+        &mut self,
+        shape: &'a Shape,
+        scoped: ScopedRules<'a>,
+        build: &mut Build<'_>,
+    ) -> Step {
         let view = self.view(shape, scoped);
         match &shape.kind {
             Kind::Union(union) if union.has_untagged => self.untagged(view, union, build),

@@ -40,7 +40,9 @@ pub trait Read: Sized + 'static {
 
     #[inline]
     fn from_key(reader: &mut Reader<'_>, key: &Key<'_>) -> Step<Self> {
-        reader.typed_key(key, View::root(Self::SHAPE), |reader, _| Self::read(reader, ScopedRules::NONE))
+        reader.typed_key(key, View::root(Self::SHAPE), |reader, _| {
+            Self::read(reader, ScopedRules::NONE)
+        })
     }
 }
 

@@ -83,6 +83,7 @@ pub fn around(reply: &str, offset: usize) -> String {
 }
 
 /// The nearest character boundary at or before `offset`.
+#[inline]
 pub fn boundary(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }

@@ -26,7 +26,7 @@ pub use names::{
 pub use number::Number;
 pub use object::{Blank, Field, Object, Presence, Unknown};
 pub use pattern::*;
-pub use rules::{Allowed, Bound, Check, Count, Limit, ScopedRules, Rules, Written};
+pub use rules::{Allowed, Bound, Check, Count, Limit, Rules, ScopedRules, Written};
 pub use shared::{Shared, Text};
 pub use union::{Layout, Tagging, Union, Variant};
 pub(crate) use view::UNION_NESTING;

@@ -29,7 +29,11 @@ pub fn named_types(root: View<'_>) -> Vec<Repeated<'_>> {
             {
                 name += &count.to_string();
             }
-            types.push(Repeated { view: View { scoped: ScopedRules::NONE, ..view }, name, uses: 1 });
+            types.push(Repeated {
+                view: View { scoped: ScopedRules::NONE, ..view },
+                name,
+                uses: 1,
+            });
         }
         pending.extend(children(view).into_iter().rev().map(|(child, _)| child));
     }

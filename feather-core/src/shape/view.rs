@@ -1,7 +1,8 @@
 //! Questions about a shape where it stands.
 
 use super::{
-    Child, Count, Field, Kind, Layout, Named, Object, ScopedRules, Shape, Slot, Tagging, Union, Variant,
+    Child, Count, Field, Kind, Layout, Named, Object, ScopedRules, Shape, Slot, Tagging, Union,
+    Variant,
 };
 use crate::report::{Expected, Locale, ValueType};
 use crate::syntax::{Keys, Within};

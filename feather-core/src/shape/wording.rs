@@ -221,7 +221,9 @@ impl Wording {
         }
         let details = match &bare.shape.kind {
             Kind::Union(union) => self.join(self.meanings(bare, union)),
-            Kind::Formatted(_) if bare.scoped.rules.range(ValueType::Any).is_none() => String::new(),
+            Kind::Formatted(_) if bare.scoped.rules.range(ValueType::Any).is_none() => {
+                String::new()
+            }
             _ => self.rules(view, false),
         };
         let optional =

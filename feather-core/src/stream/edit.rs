@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::owned_view::Member;
 use super::level::Level;
+use super::owned_view::Member;
 use super::preview::grows_into;
 use super::{Context, Previewer};
 use crate::report::Segment;

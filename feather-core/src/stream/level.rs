@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::owned_view::{OwnedView, Member};
+use super::owned_view::{Member, OwnedView};
 use super::text::OpenText;
 use super::{Context, Previewer, Progress, State};
 use crate::read::Reader;

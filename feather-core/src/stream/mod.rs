@@ -5,10 +5,10 @@
 //! real `extract` gives its verdict on the text so far, and the preview yields to that.
 
 mod edit;
-mod owned_view;
 mod level;
-mod prose;
+mod owned_view;
 mod preview;
+mod prose;
 mod text;
 
 use serde_json::Value;
@@ -19,8 +19,8 @@ use crate::read::Reader;
 use crate::report::{Error, ErrorKind, Segment};
 use crate::shape::{Root, View};
 use crate::syntax::{Step, Within, escapes};
-use owned_view::OwnedView;
 use level::Level;
+use owned_view::OwnedView;
 use preview::Preview;
 use text::OpenText;
 

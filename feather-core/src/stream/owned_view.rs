@@ -1,8 +1,8 @@
 //! A place in a shape that can be kept between chunks, which a borrowed `View` can't.
 
 use crate::shape::{
-    self, Child, Field, Kind, Layout, ScopedRules, Rules, Shape, Shared, Slot, UNION_NESTING, Unknown,
-    View,
+    self, Child, Field, Kind, Layout, Rules, ScopedRules, Shape, Shared, Slot, UNION_NESTING,
+    Unknown, View,
 };
 use crate::syntax::Within;
 

@@ -100,7 +100,7 @@ fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usiz
 pub fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
     let json = serde_json::to_string(value).unwrap_or_default();
     let (bytes, mut out, mut copied, mut next) = (json.as_bytes(), String::new(), 0, 0);
-    let may_hold_formula = latex::may_hold_formula(bytes);
+    let may_hold_formula = json.contains('$') || json.contains("\\\\");
     while let Some(found) = memchr::memchr(b'\\', &bytes[next..]) {
         let (at, word) = (next + found, &bytes[next + found + 1..]);
         next = at + 2;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::scan;
+
 /// Commands that begin like one of JSON's escapes.
 const COMMANDS: &str = "nabla natural ncong ne nearrow neg neq newline newcommand nexists ngeq ngtr \
     ni nleftarrow nleq nless nmid noindent nolimits nonumber not notin nparallel nrightarrow nsim \
@@ -36,10 +38,10 @@ pub fn is_unmistakable(word: &[u8]) -> bool {
     })
 }
 
-/// A quick test that every string with a formula passes.
+/// A quick test that the decoded text of every string with a formula passes.
 #[inline]
-pub fn may_hold_formula(raw: &[u8]) -> bool {
-    memchr::memchr2_iter(b'$', b'(', raw).any(|at| raw[at] == b'$' || raw[..at].ends_with(b"\\"))
+pub fn may_hold_formula(text: &str) -> bool {
+    memchr::memchr2(b'$', b'\\', text.as_bytes()).is_some()
 }
 
 /// Whether a valid escape in `raw` is in a formula, and so may be a command.
@@ -62,8 +64,11 @@ pub struct Formula {
 /// Each `$…$`, `$$…$$`, `\(…\)` and `\[…\]` in a string as it is written, in order.
 pub fn formulas(raw: &[u8]) -> Vec<Formula> {
     let (mut found, mut open, mut at) = (Vec::new(), None::<(usize, &[u8])>, 0);
-    while let Some(next) = raw.get(at..).and_then(|rest| memchr::memchr2(b'$', b'\\', rest)) {
-        let start = at + next;
+    let marks = |block| scan::equal(block, b'$') | scan::equal(block, b'\\');
+    for start in scan::find_all(raw, 0, marks) {
+        if start < at {
+            continue;
+        }
         let mark = match &raw[start..] {
             [b'$', b'$', ..] | [b'\\', b'(' | b')' | b'[' | b']', ..] => &raw[start..start + 2],
             [b'$', ..] => &raw[start..=start],
@@ -103,7 +108,7 @@ fn breaks_line(raw: &[u8]) -> bool {
 /// The text after each backslash that is not itself escaped.
 pub fn escapes(mut raw: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
-        let word = &raw[memchr::memchr(b'\\', raw)? + 1..];
+        let word = raw.get(scan::find(raw, 0, |block| scan::equal(block, b'\\')) + 1..)?;
         raw = word.get(1..).unwrap_or_default();
         Some(word)
     })

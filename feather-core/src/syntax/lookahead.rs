@@ -145,9 +145,10 @@ pub fn starts_fence(text: &str) -> bool {
 
 /// The length of the fence that `text` starts with, and of any language after it.
 pub fn fence_len(text: &str) -> Option<usize> {
-    let rest = starts_fence(text).then(|| text.trim_start_matches(['`', '~']))?;
+    let marks = || text.bytes().take_while(|byte| b"`~".contains(byte)).count();
+    let rest = starts_fence(text).then(|| &text[marks()..])?;
     let named = rest.strip_prefix(' ').unwrap_or(rest);
-    let after = named.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let after = &named[named.bytes().take_while(u8::is_ascii_alphanumeric).count()..];
     let is_language = named.starts_with(char::is_alphabetic)
         && (at_line_end(skip_blanks(after)) || opener(skip_blanks(after)).is_some());
     Some(text.len() - if is_language { after.len() } else { rest.len() })

@@ -1,7 +1,6 @@
 //! The ways in which a model says that it has left something out.
 
 use super::lookahead::last_words;
-use super::scan;
 use crate::vocabulary::{COMPARISON, ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
 
 const ELLIPSES: [char; 3] = ['…', '⋯', '⋮'];
@@ -42,6 +41,8 @@ pub fn is_in_sentence(sentence: &str) -> bool {
     let sentence = sentence.trim_start_matches([' ', '*', '_', '-', '>']);
     if starts_with_ellipsis(sentence.trim_start_matches(['(', '[', '/', '#', ' '])) {
         return true;
+    } else if !may_be_in(sentence) {
+        return false;
     }
     let is_aside = sentence.starts_with(['(', '[', '（', '/', '+']) || sentence.starts_with("and ");
     let is_offer = OFFER.occur_in(sentence);
@@ -61,10 +62,8 @@ pub fn is_in_sentence(sentence: &str) -> bool {
         || MORE.find_all(sentence).any(|found| is_about_rows(&found) && !is_denied(found.start))
 }
 
-/// A quick test that ASCII prose passes if any of its sentences says so in words.
+/// Whether `prose` has any of the words that say so.
 #[inline]
-pub fn may_be_in(prose: &[u8]) -> bool {
-    const STRONG: [[u8; 2]; OMISSION.ascii_len()] = OMISSION.rare_pairs();
-    const WEAK: [[u8; 2]; MORE.ascii_len()] = MORE.rare_pairs();
-    scan::may_have_pair(prose, &STRONG) || scan::may_have_pair(prose, &WEAK)
+pub fn may_be_in(prose: &str) -> bool {
+    MORE.occur_in(prose) || OMISSION.occur_in(prose)
 }

@@ -146,9 +146,7 @@ fn between(block: u8x16, first: u8, last: u8) -> u8x16 {
 /// Flags all but ASCII letters, digits and `_`.
 #[inline(always)]
 pub fn outside_words(block: u8x16) -> u8x16 {
-    !(between(block | u8x16::splat(0x20), b'a', b'z')
-        | between(block, b'0', b'9')
-        | equal(block, b'_'))
+    !(alphanumerics(block) | equal(block, b'_'))
 }
 
 /// A set of bytes that takes one load to ask.
@@ -167,6 +165,18 @@ impl ByteSet {
     pub fn has(&self, byte: u8) -> bool {
         self.0[usize::from(byte)]
     }
+}
+
+#[inline(always)]
+pub fn alphanumerics(block: u8x16) -> u8x16 {
+    between(block | u8x16::splat(0x20), b'a', b'z') | between(block, b'0', b'9')
+}
+
+/// The block at `at`, or else the last one and how many of its bytes come before `at`.
+#[inline(always)]
+pub fn load_last(bytes: &[u8], at: usize) -> Option<(u8x16, usize)> {
+    let last = || (at < bytes.len()).then(|| (last_block(bytes), at + 16 - bytes.len()));
+    load(bytes, at).map(|block| (block, 0)).or_else(last)
 }
 
 /// Whether `bytes` may hold one of `pairs` of small letters, in any case.

@@ -56,7 +56,7 @@ impl<'a> Cursor<'a> {
         }
         let (text, end) = decode(bytes, start)?;
         let raw = &bytes[start..end];
-        let is_in_doubt = latex::may_hold_formula(raw) && latex::has_doubtful_escape(raw);
+        let is_in_doubt = latex::may_hold_formula(&text) && latex::has_doubtful_escape(raw);
         (self.byte(end) == b'"' && self.surely_ends_string(end + 1) && !is_in_doubt).then(|| {
             self.pos = end + 1;
             text

@@ -43,9 +43,9 @@ impl<'t> Tag<'t> {
         let (open, inside, close) = enclosed(text)?;
         let bare = inside.trim_matches(BARS);
         let named = bare.trim_start_matches('/').trim_start_matches(BARS);
-        let is_in_name = |c: char| c.is_alphanumeric() || "_-:.▁|｜".contains(c);
-        let (name, attributes) =
-            named.split_at(named.find(|c| !is_in_name(c)).unwrap_or(named.len()));
+        let is_in_name =
+            |byte: &u8| byte.is_ascii_alphanumeric() || b"_-:.|".contains(byte) || !byte.is_ascii();
+        let (name, attributes) = named.split_at(named.bytes().take_while(is_in_name).count());
         let style =
             if open == '<' && bare.len() == inside.len() { Style::Element } else { Style::Token };
         let len = open.len_utf8() + inside.len() + close.len_utf8();
@@ -54,7 +54,8 @@ impl<'t> Tag<'t> {
         // Gemma closes `<|name>` with `<name|>`.
         let closes = bare.starts_with('/')
             || inside.ends_with(BARS) && !inside.starts_with(BARS)
-            || (style == Style::Token || name.contains('_')) && parts(name).any(|word| is_among(&CLOSING, word));
+            || (style == Style::Token || name.contains('_'))
+                && parts(name).any(|word| is_among(&CLOSING, word));
         let tag = Self { name, attributes, style, closes, len };
         let fits = match open {
             // Other square brackets are lists, links and asides.
@@ -71,10 +72,12 @@ impl<'t> Tag<'t> {
     }
 
     /// The tag that `text` ends with.
+    #[inline]
     pub fn ending(text: &'t str) -> Option<Self> {
+        text.ends_with(['>', ']', '▷']).then_some(())?;
         let near =
             &text[crate::report::quote::boundary(text, text.len().saturating_sub(MAX_LEN))..];
-        let start = near.ends_with(['>', ']', '▷']).then(|| near.rfind(['<', '[', '◁']))??;
+        let start = near.rfind(['<', '[', '◁'])?;
         Self::parse(&near[start..]).filter(|tag| start + tag.len == near.len())
     }
 
@@ -170,7 +173,10 @@ fn enclosed(text: &str) -> Option<(char, &str, char)> {
     };
     let rest = &text[open.len_utf8()..];
     rest.starts_with(|c: char| c.is_alphabetic() || c == '/' || BARS.contains(&c)).then_some(())?;
-    let mut near = rest.char_indices().take_while(|(at, _)| *at < MAX_LEN);
-    let (end, found) = near.find(|(_, c)| *c == close || matches!(c, '<' | '[' | '{' | '\n'))?;
-    (found == close).then(|| (open, &rest[..end], close))
+    let near = &rest.as_bytes()[..rest.len().min(MAX_LEN)];
+    let end = match close {
+        '▷' => memchr::memmem::find(near, "▷".as_bytes())?,
+        _ => near.iter().position(|byte| b"<>[]{\n".contains(byte))?,
+    };
+    rest[end..].starts_with(close).then(|| (open, &rest[..end], close))
 }

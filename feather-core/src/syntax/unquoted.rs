@@ -28,8 +28,10 @@ pub fn is_null(word: &str) -> bool {
 pub fn literal_len(text: &str) -> Option<usize> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-._".contains(byte);
     let word = &text[..text.bytes().take_while(in_word).count()];
-    let is_literal =
-        number::is_json(word) || keyword(word).is_some() || number::from_loose(word).is_some();
+    let is_literal = match word.starts_with(char::is_alphabetic) {
+        true => keyword(word).is_some(),
+        false => !word.is_empty() && (number::is_json(word) || number::from_loose(word).is_some()),
+    };
     is_literal.then_some(word.len())
 }
 

@@ -14,7 +14,7 @@ pub use {en::MONTHS, en::ORDINAL_ENDINGS};
 macro_rules! declare {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
-        pub const $name: Words = Words::new(en::$name, ja::$name);
+        pub const $name: &Words = &Words::new(en::$name, ja::$name);
     )*};
 }
 

@@ -48,7 +48,10 @@ impl Visitor for InMarkdown {
 }
 
 pub fn markdown() {
-    timing::heading("Markdown around the fence", &["workload", "Feather", "serde_json", "sonic-rs"]);
+    timing::heading(
+        "Markdown around the fence",
+        &["workload", "Feather", "serde_json", "sonic-rs"],
+    );
     let mut table = InMarkdown::default();
     workloads::core(&mut table);
     println!("\nserde_json + garde: {}", timing::summary(&table.0.over_serde));

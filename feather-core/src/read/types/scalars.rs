@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::markers::{Bounded, Limits, Textual, TakesStrings};
+use super::markers::{Bounded, Limits, TakesStrings, Textual};
 use crate::read::map::Key;
 use crate::read::scalar::owned;
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, Limit, Number, Precision, ScopedRules, Rules, Shape, Slot};
+use crate::shape::{Child, Kind, Limit, Number, Precision, Rules, ScopedRules, Shape, Slot};
 use crate::syntax::number::Short;
 use crate::syntax::{Step, Stop, Within};
 
@@ -53,7 +53,11 @@ integers!(Signed: i8 i16 i32 i64 i128 isize);
 integers!(Unsigned: u8 u16 u32 u64 u128 usize);
 
 #[inline(always)]
-fn integer<'a, T>(reader: &mut Reader<'a>, shape: &'static Shape, scoped: ScopedRules<'a>) -> Step<T>
+fn integer<'a, T>(
+    reader: &mut Reader<'a>,
+    shape: &'static Shape,
+    scoped: ScopedRules<'a>,
+) -> Step<T>
 where
     T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>,
 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::markers::{self, Counted, pass_rules_on};
 use crate::read::typed::filled;
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, Presence, ScopedRules, Rules, Shape, Shared, Slot};
+use crate::shape::{Child, Kind, Presence, Rules, ScopedRules, Shape, Shared, Slot};
 use crate::syntax::Step;
 
 impl<T: Read> Read for Option<T> {

@@ -130,12 +130,12 @@ pub fn is_value_of_field(name: &str, source: &str, view: View<'_>) -> bool {
     }
 }
 
-type Objects<'t> = SmallVec<[&'t Object; 4]>;
+type Objects<'t> = SmallVec<[&'t Object; 8]>;
 
 /// The objects in a shape, outermost first, up to as many as are worth asking.
 fn objects(root: View<'_>) -> Objects<'_> {
     const MOST_SHAPES: usize = 512;
-    let (mut views, mut objects, mut next): (SmallVec<[_; 4]>, _, _) =
+    let (mut views, mut objects, mut next): (SmallVec<[_; 8]>, _, _) =
         (smallvec![root], Objects::new(), 0);
     let is_container = |view: &View<'_>| view.takes(Within::Object) || view.takes(Within::List);
     while let Some(view) = views.get(next).map(|view| view.bare()).filter(|_| next < MOST_SHAPES) {
@@ -149,6 +149,9 @@ fn objects(root: View<'_>) -> Objects<'_> {
                 );
             }
             Kind::List(list) => views.push(view.element(&list.element)),
+            Kind::Union(union) => views.extend(
+                union.variants.iter().filter_map(|variant| Some(view.slot(variant.body.as_ref()?))),
+            ),
             _ => views.extend(
                 usage::children(view).into_iter().map(|(child, _)| child).filter(is_container),
             ),

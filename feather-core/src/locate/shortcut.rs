@@ -83,7 +83,8 @@ fn after_plain_lead(request: &Request<'_>) -> Option<usize> {
 fn has_plain_tail(request: &Request<'_>, start: usize, end: usize) -> bool {
     let (reply, bytes) = (request.reply, request.reply.as_bytes());
     let holds_list = || scan::find(&bytes[..end], start, |block| scan::equal(block, b'[')) < end;
-    let may_omit = || omission::may_be_in(&reply[end..]) || reply[end..].contains('-');
+    let may_omit =
+        || omission::may_be_in(&reply[end..]) || bytes[start] == b'[' && reply[end..].contains('-');
     matches!(bytes[end], b'\n' | b'\r')
         && !request.options.hit_token_limit
         && plain_prose::<true>(request, end).is_some_and(|(at, _)| at == bytes.len())

@@ -41,7 +41,11 @@ pub fn is_unmistakable(word: &[u8]) -> bool {
 /// A quick test that the decoded text of every string with a formula passes.
 #[inline]
 pub fn may_hold_formula(text: &str) -> bool {
-    memchr::memchr2(b'$', b'\\', text.as_bytes()).is_some()
+    memchr::memchr2(b'$', b'\\', text.as_bytes()).is_some_and(|at| {
+        let rest = &text.as_bytes()[at..];
+        memchr::memchr(b'$', rest).is_some()
+            || ["\\(", "\\["].iter().any(|mark| text[at..].contains(mark))
+    })
 }
 
 /// Whether a valid escape in `raw` is in a formula, and so may be a command.

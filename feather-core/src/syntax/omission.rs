@@ -65,5 +65,5 @@ pub fn is_in_sentence(sentence: &str) -> bool {
 /// Whether `prose` has any of the words that say so.
 #[inline]
 pub fn may_be_in(prose: &str) -> bool {
-    MORE.occur_in(prose) || OMISSION.occur_in(prose)
+    MORE.or_occur_in(OMISSION, prose)
 }

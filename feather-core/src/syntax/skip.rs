@@ -41,9 +41,11 @@ impl<'a> Cursor<'a> {
         } else if self.at_opener(Within::List) {
             let frame = self.open_list()?;
             self.skip_items(frame, Within::List)
-        } else if self.literal(b"true") || self.literal(b"false") || self.literal(b"null") {
-            Ok(())
-        } else if self.tuple_as_list()?.is_some() {
+        } else if self.literal(b"true")
+            || self.literal(b"false")
+            || self.literal(b"null")
+            || self.tuple_as_list()?.is_some()
+        {
             Ok(())
         } else {
             self.token(Use::Skipped).map(drop)

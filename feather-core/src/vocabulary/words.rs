@@ -84,6 +84,17 @@ impl Words {
         self.find_all(text).next().is_some()
     }
 
+    /// Whether any of these or of `others` is in `text`, found in one pass.
+    #[inline]
+    pub fn or_occur_in(&self, others: &Self, text: &str) -> bool {
+        word_starts(text.as_bytes()).any(|at| {
+            [self, others].iter().any(|words| {
+                words.may_start(&text.as_bytes()[at..])
+                    && words.after_longest(&text[at..]).is_some()
+            })
+        })
+    }
+
     /// Whether `text`, which should be short, ends with one of them.
     pub fn end(&self, text: &str) -> bool {
         self.find_all(text).any(|found| found.end == text.len())

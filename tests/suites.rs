@@ -35,7 +35,9 @@ fn strict_is_rfc_8259() {
 #[test]
 #[ignore = "needs FEATHER_SUITES"]
 fn imported_schemas_give_no_wrong_verdict() {
-    let (cases, mut refused) = (suite("json-schema"), 0);
+    let (mut cases, mut refused) = (suite("json-schema"), 0);
+    // Feather checks formats, which the standard leaves off by default.
+    cases.retain(|case| !case["name"].to_string().contains("only an annotation by default"));
     for case in &cases {
         let Ok(schema) = Schema::from_json_schema(&case["schema"])
             .inspect_err(|error| println!("{}: {error}", case["name"]))

@@ -61,7 +61,8 @@ impl Client {
             on_text(piece);
             text += piece;
             if let Some(reason) = choice["finish_reason"].as_str() {
-                return Ok(Reply::new(text, reason != "stop"));
+                let whole = json!({"message": {"content": text}, "finish_reason": reason});
+                return Ok(Reply::from_response(&json!({"choices": [whole]}))?);
             }
         }
         // Nothing said that the model had finished, so only a closed value may be trusted.

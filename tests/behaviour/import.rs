@@ -1,6 +1,8 @@
 //! JSON Schema in.
 
-use feather_core::{Mode, Options, PromptOptions, PromptStyle, Provider, Schema};
+use feather_core::{
+    ErrorKind, Mode, Options, PromptOptions, PromptStyle, Provider, Schema, StructuredOutput,
+};
 use serde_json::{Value, json};
 
 use crate::support::{check, describe};
@@ -225,4 +227,157 @@ fn an_imported_prompt_names_keys_null_and_valid_samples() {
     );
     let unknown = schema(json!({"code": {"type": "string", "pattern": "^X"}}));
     assert_eq!(unknown.dump_prompt_with(&example), unknown.dump_prompt());
+}
+
+fn record(properties: Value) -> Value {
+    let required: Vec<_> = properties.as_object().unwrap().keys().collect();
+    json!({"type": "object", "properties": properties, "required": required})
+}
+
+#[test]
+fn formats_are_coerced_and_checked_under_every_draft() {
+    for draft in
+        ["http://json-schema.org/draft-04/schema#", "https://json-schema.org/draft/2020-12/schema"]
+    {
+        let of = |format| json!({"$schema": draft, "type": "array", "items": {"type": "string", "format": format}});
+        let reads = |format, text: &str| {
+            Schema::from_json_schema(&of(format))
+                .unwrap()
+                .extract(&json!([text]).to_string())
+                .ok()
+                .map(|list| list[0].clone())
+        };
+        assert_eq!(reads("date", "4 March 2026").unwrap(), "2026-03-04");
+        assert_eq!(reads("time", "3:30 pm").unwrap(), "15:30:00");
+        assert_eq!(
+            reads("date-time", "2026-03-04 10:00+09:00").unwrap(),
+            "2026-03-04T10:00:00+09:00"
+        );
+        for format in ["date", "time", "date-time", "uuid", "uuid4", "duration", "email", "uri"] {
+            assert_eq!(reads(format, "banana"), None, "{format}");
+        }
+    }
+}
+
+#[test]
+fn a_decimal_keeps_its_digits_and_its_bounds() {
+    let text = json!({"type": "string", "pattern": r"^(?!^[-+.]*$)[+-]?0*\d*\.?\d*$"});
+    let schema = Schema::from_json_schema(&record(
+        json!({"p": {"anyOf": [{"type": "number", "minimum": 0}, text]}}),
+    ))
+    .unwrap();
+    assert_eq!(schema.extract("{p: 12345678901234567.10}").unwrap()["p"], "12345678901234567.10");
+    assert_eq!(schema.extract("{p: '$1,234.50'}").unwrap()["p"], "1234.50");
+    assert!(schema.extract("{p: '-1'}").is_err());
+    let bare = json!({"anyOf": [{"type": "number", "minimum": 0}, {"type": "string"}]});
+    let schema = Schema::from_json_schema(&json!({"type": "array", "items": bare})).unwrap();
+    assert_eq!(
+        schema.extract("[1.50, 0.1234567890123456789]").unwrap(),
+        json!([1.5, "0.1234567890123456789"])
+    );
+    assert!(schema.extract("['-1']").is_err());
+}
+
+#[test]
+fn an_open_object_with_no_closer_is_cut_off() {
+    let mut open = record(json!({"a": {"type": "string"}}));
+    let kind = |schema: &Value, reply| {
+        Schema::from_json_schema(schema).unwrap().extract(reply).unwrap_err().kind()
+    };
+    assert_eq!(kind(&open, r#"{"a": "x", "b": "y""#), ErrorKind::Truncated);
+    open["additionalProperties"] = json!(true);
+    assert_eq!(kind(&open, r#"{"a": "x""#), ErrorKind::Truncated);
+}
+
+#[test]
+fn every_description_reaches_the_model_and_no_boilerplate_does() {
+    let said = |what: &str, name: &str| json!({"type": name, "description": what});
+    let mut document = record(json!({
+        "list": {"type": "array", "items": said("ITEM", "string")},
+        "rows": {"type": "array", "items": {"$ref": "#/$defs/Row"}, "description": "ROWS"},
+        "either": {"anyOf": [said("FIRST", "string"), said("SECOND", "integer")]},
+        "maybe": {"anyOf": [said("INNER", "string"), {"type": "null"}]},
+        "count": {"type": "integer", "format": "uint32", "maximum": 9007199254740991u64},
+        "pair": {"type": "array", "prefixItems": [said("LEFT", "string")], "items": false},
+    }));
+    document["description"] = json!("ROOT");
+    document["$defs"] = json!({"Row": {"type": "object", "description": "ONE ROW", "properties": {"n": {"type": "integer"}}}});
+    let schema = Schema::from_json_schema(&document).unwrap();
+    let styles =
+        [PromptStyle::Template, PromptStyle::Example, PromptStyle::Fields, PromptStyle::JsonSchema];
+    let prompts = styles.map(|style| schema.dump_prompt_with(&PromptOptions::new().style(style)));
+    let forms = [Provider::OpenAi, Provider::Anthropic, Provider::LlamaCpp]
+        .map(|provider| schema.to_json_schema_for(provider).unwrap().to_string());
+    for text in prompts.iter().chain(&forms) {
+        for part in ["ROOT", "ITEM", "ROWS", "ONE ROW", "FIRST", "SECOND", "INNER", "LEFT"] {
+            assert!(text.contains(part), "{part} is not in {text}");
+        }
+        assert!(
+            !["uint32", "9007199254740991", "\"items\":false", "\"items\": false"]
+                .iter()
+                .any(|part| text.contains(part)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_small_schema_that_means_a_vast_one_is_refused() {
+    let next = |level: usize| json!({"$ref": format!("#/$defs/{}", level + 1)});
+    let links: [fn(Value) -> Value; 2] =
+        [|next| json!({"items": next}), |next| json!({"allOf": [next, next]})];
+    for link in links {
+        let defs: Value = (0..300)
+            .map(|level| (level.to_string(), link(next(level))))
+            .chain([("300".into(), json!({}))])
+            .collect();
+        assert!(Schema::from_json_schema(&json!({"$ref": "#/$defs/0", "$defs": defs})).is_err());
+    }
+}
+
+#[test]
+fn a_fault_deep_in_a_recursive_union_is_reported() {
+    let group = |op| {
+        record(json!({"op": {"const": op}, "args": {"type": "array", "items": {"$ref": "#"}}}))
+    };
+    let leaf =
+        record(json!({"values": {"type": "array", "uniqueItems": true, "contains": {"const": 2}}}));
+    let schema = Schema::from_json_schema(
+        &json!({"anyOf": [group("and"), group("or"), group("not"), leaf]}),
+    )
+    .unwrap();
+    for values in [json!([2, 2]), json!([1])] {
+        let reply = (0..25)
+            .fold(json!({"values": values}), |inner, _| json!({"op": "not", "args": [inner]}));
+        assert_eq!(schema.extract(&reply.to_string()).unwrap_err().kind(), ErrorKind::Invalid);
+    }
+}
+
+#[test]
+fn llama_cpp_gets_no_pattern_that_can_leave_its_string() {
+    let is_sent = |pattern| {
+        let form = Schema::from_json_schema(&json!({"type": "string", "pattern": pattern}))
+            .unwrap()
+            .to_json_schema_for(Provider::LlamaCpp);
+        form.unwrap().get("pattern").is_some()
+    };
+    assert!(is_sent(r"^[A-Z]{2}\.(a|b)$"));
+    assert!(
+        ![r"^.+$", "^[^@]+$", r"^a\/b$", r"^[\.]$", "^a$|^b$", "^[ -~]$"].into_iter().any(is_sent)
+    );
+}
+
+#[test]
+fn a_structs_tag_is_in_its_schema() {
+    #[derive(Debug, StructuredOutput)]
+    #[serde(tag = "type", deny_unknown_fields)]
+    struct Ping {
+        n: u8,
+    }
+    assert_eq!(Schema::of::<Ping>().to_json_schema()["properties"]["type"]["const"], "Ping");
+    assert_eq!(Ping::extract(r#"{"type": "Ping", "n": 1}"#).unwrap().n, 1);
+    assert_eq!(
+        Ping::extract(r#"{"type": "Pong", "n": 1}"#).unwrap_err().issues()[0].path().to_string(),
+        "type"
+    );
 }

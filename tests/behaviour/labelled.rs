@@ -90,3 +90,8 @@ fn check_with_schemas(jsonl: &str) {
 fn every_promised_reading_case_is_recovered_and_none_is_wrong() {
     check_with_schemas(cases::READING);
 }
+
+#[test]
+fn every_promised_import_case_is_recovered_and_none_is_wrong() {
+    check_with_schemas(cases::IMPORTS);
+}

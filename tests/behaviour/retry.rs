@@ -66,3 +66,39 @@ fn the_async_form_is_send_and_needs_no_runtime() {
     };
     assert_eq!(finish(Retry::<Order>::new().run_async("", client)).unwrap().attempts(), 3);
 }
+
+#[test]
+fn a_reply_is_read_from_each_apis_response() {
+    use serde_json::json;
+    let responses = [
+        json!({"choices": [{"finish_reason": "length", "message": {"content": "Hi", "reasoning": "Hm", "tool_calls": [{"id": "1", "type": "function", "function": {"name": "f", "arguments": "{}"}}]}}]}),
+        json!({"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}, "error": null, "output": [
+            {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "Hm"}]},
+            {"type": "message", "content": [{"type": "output_text", "text": "Hi"}]},
+            {"type": "function_call", "id": "x", "call_id": "1", "name": "f", "arguments": "{}"}]}),
+        json!({"stop_reason": "max_tokens", "content": [{"type": "thinking", "thinking": "Hm"}, {"type": "text", "text": "Hi"}, {"type": "tool_use", "id": "1", "name": "f", "input": {}}]}),
+        json!({"candidates": [{"finishReason": "MAX_TOKENS", "content": {"parts": [{"text": "Hm", "thought": true}, {"text": "Hi"}, {"functionCall": {"id": "1", "name": "f", "args": {}}}]}}]}),
+        json!({"done": true, "done_reason": "length", "message": {"content": "Hi", "thinking": "Hm", "tool_calls": [{"id": "1", "function": {"name": "f", "arguments": {}}}]}}),
+    ];
+    for response in responses {
+        let reply = Reply::from_response(&response).unwrap();
+        let calls: Vec<_> = reply
+            .calls
+            .iter()
+            .map(|call| (call.id.as_deref(), &*call.name, &*call.arguments))
+            .collect();
+        assert_eq!(
+            (&*reply.text, reply.hit_token_limit, calls),
+            ("Hi", true, vec![(Some("1"), "f", "{}")]),
+            "{response}"
+        );
+    }
+    let declined = json!({"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "No."}}]});
+    assert_eq!(Reply::from_response(&declined).unwrap().refusal.as_deref(), Some("No."));
+    assert!(
+        Reply::from_response(&json!({"error": {"message": "Busy"}}))
+            .unwrap_err()
+            .to_string()
+            .contains("Busy")
+    );
+}

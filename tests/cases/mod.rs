@@ -46,6 +46,7 @@ pub fn with_schemas(jsonl: &str) -> Vec<SchemaCase> {
     jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+pub const IMPORTS: &str = include_str!("imports.jsonl");
 pub const READING: &str = include_str!("reading.jsonl");
 
 pub fn json_schemas() -> Value {

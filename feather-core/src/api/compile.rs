@@ -113,7 +113,7 @@ fn slot(field: &Field, key: &str) -> Compiled<Slot> {
             shape = Kind::Newtype(Slot::owned(shape, std::mem::replace(&mut rules, Rules::new())))
                 .into();
         }
-        shape = Kind::List(List { element: shape, len: None, unique: false }).into();
+        shape = Kind::List(List::new(shape, None, false)).into();
     }
     if matches!(settings.presence, Some(Presence::Nullable | Presence::Omittable))
         && !View::root(shape.get(&[])).is_optional()

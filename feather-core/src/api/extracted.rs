@@ -3,9 +3,9 @@ use std::ops::Range;
 use crate::locate::{self, Found, Request};
 use crate::options::{self, Options};
 use crate::read::Reader;
-use crate::report::{Error, Repair, RepairKind};
+use crate::report::{Error, Repair, RepairKind, Segment, quote};
 use crate::shape::View;
-use crate::syntax::Step;
+use crate::syntax::{Cursor, Step, Within, lookahead};
 
 /// A value, and how it was got.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -27,6 +27,51 @@ impl<T> Extracted<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Extracted<U> {
         let Self { value, repairs, omitted_repairs, span } = self;
         Extracted { value: change(value), repairs, omitted_repairs, span }
+    }
+}
+
+impl Repair {
+    /// What stands at its place in `reply`: the key or the scalar that was repaired, or the comment
+    /// or mark that was skipped. `None` for a repair that supplies something or spans the answer.
+    ///
+    /// ```
+    /// use feather_core::{Options, StructuredOutput};
+    ///
+    /// let reply = r#"[1, "1,200"]"#;
+    /// let found = Vec::<u32>::extract_with(reply, &Options::new())?;
+    /// assert_eq!(found.repairs[0].written(reply), Some(r#""1,200""#));
+    /// # Ok::<(), feather_core::Error>(())
+    /// ```
+    pub fn written<'r>(&self, reply: &'r str) -> Option<&'r str> {
+        use RepairKind::*;
+        // No more is looked at than a person would read.
+        let rest = reply.get(self.place.offset..)?;
+        let rest = &rest[..quote::boundary(rest, 1000)];
+        let mut cursor = Cursor::new(rest, 0, &options::DEFAULT, false);
+        let within = if matches!(self.path.segments().last(), Some(Segment::Index(_))) {
+            Within::List
+        } else {
+            Within::Object
+        };
+        cursor.scope = cursor.scope.inside(if self.path.is_root() { Within::Root } else { within });
+        let len = match self.kind {
+            Comment if rest.starts_with("/*") => rest.find("*/")? + 2,
+            Comment => lookahead::first_line(rest).len(),
+            ExtraComma | SurplusCloser | MismatchedCloser | StrayQuote | InnerQuote
+            | ControlCharacter | Punctuation => rest.chars().next()?.len_utf8(),
+            Escape => rest.chars().take(2).map(char::len_utf8).sum(),
+            UnquotedKey | RenamedKey | UnknownKey | RepeatedKey => {
+                cursor.key().ok()?;
+                rest[..cursor.pos].trim_end().trim_end_matches([':', '：']).len()
+            }
+            // An absent key that is read as `null` has its object's place.
+            Coerced if lookahead::opener(rest) == Some(Within::Object) => return None,
+            Coerced | Literal | NumberSyntax | UnquotedText | Quotes | Tuple | DroppedElement => {
+                cursor.skip_value().ok().map(|()| cursor.pos)?
+            }
+            _ => return None,
+        };
+        Some(rest[..len].trim_end_matches([' ', '\r']))
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::schema::Extract;
-use super::{Schema, StructuredOutput};
+use super::{Reply, Schema, StructuredOutput};
 use crate::options::Options;
 use crate::prompt::PromptOptions;
 use crate::report::{Error, Repair};
@@ -29,35 +29,6 @@ pub struct Message {
     pub role: Role,
     /// Its text.
     pub content: String,
-}
-
-/// What a client got back. A `String` converts into one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reply {
-    /// The model's text.
-    pub text: String,
-    /// Whether the model stopped at its token limit.
-    pub hit_token_limit: bool,
-}
-
-impl Reply {
-    /// A reply for which it is known whether the model stopped at its token limit.
-    pub fn new(text: impl Into<String>, hit_token_limit: bool) -> Self {
-        Self { text: text.into(), hit_token_limit }
-    }
-}
-
-impl From<String> for Reply {
-    fn from(text: String) -> Self {
-        Self::new(text, false)
-    }
-}
-
-impl From<&str> for Reply {
-    fn from(text: &str) -> Self {
-        Self::new(text, false)
-    }
 }
 
 /// A reply that was refused.
@@ -107,7 +78,7 @@ pub enum RetryError<E> {
 /// ```
 /// use feather_core::{Message, Retry};
 ///
-/// let mut replies = ["TypeInfo forty.", "42"].into_iter();
+/// let mut replies = ["About forty.", "42"].into_iter();
 /// let client = |_: &[Message]| replies.next().ok_or("no more replies");
 ///
 /// let answered = Retry::<u32>::new().run("How many chairs? There are 42.", client).unwrap();
@@ -217,8 +188,8 @@ impl<T> Retry<T> {
         conversation: &mut Conversation,
         reply: Result<impl Into<Reply>, E>,
     ) -> ControlFlow<Result<Answered<T>, RetryError<E>>> {
-        let Reply { text: reply, hit_token_limit } = match reply {
-            Ok(reply) => reply.into(),
+        let (reply, hit_token_limit) = match reply.map(Into::into) {
+            Ok(reply) => (reply.answer_text().to_owned(), reply.hit_token_limit),
             Err(error) => return ControlFlow::Break(Err(RetryError::Client(error))),
         };
         let mut failures = std::mem::take(&mut conversation.failures);

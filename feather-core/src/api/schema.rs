@@ -95,6 +95,12 @@ impl Schema {
         })))
     }
 
+    /// About how much memory an imported schema may come to hold, for a cache that has a limit.
+    #[cfg(feature = "json-schema")]
+    pub fn estimated_bytes(&self) -> usize {
+        self.0.root.bytes
+    }
+
     /// The schema as JSON Schema draft 2020-12, with keys in their declared order. An imported
     /// schema gives its own document back.
     #[cfg(feature = "json-schema-export")]

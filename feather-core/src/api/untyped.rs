@@ -111,15 +111,38 @@ pub fn key_values(reply: &str) -> Result<BTreeMap<String, String>, Error> {
 ///
 /// # Errors
 ///
-/// When no pattern matches, or the reply ends inside its reasoning.
+/// When no pattern matches, the reply ends inside its reasoning, or the patterns are so large that
+/// a reply of this length could take seconds.
 #[cfg(feature = "regex")]
 pub fn capture_fields<'p>(
     reply: &str,
     patterns: impl IntoIterator<Item = (impl Into<String>, &'p regex::Regex)>,
 ) -> Result<BTreeMap<String, Option<String>>, Error> {
+    capture_fields_with(reply, patterns, &options::DEFAULT)
+}
+
+/// Like [`capture_fields`], with options. The mode makes no difference.
+///
+/// # Errors
+///
+/// As for [`capture_fields`], and when the model hit its token limit: a match may be cut short.
+#[cfg(feature = "regex")]
+pub fn capture_fields_with<'p>(
+    reply: &str,
+    patterns: impl IntoIterator<Item = (impl Into<String>, &'p regex::Regex)>,
+    options: &Options,
+) -> Result<BTreeMap<String, Option<String>>, Error> {
+    if options.hit_token_limit {
+        return Err(Error::unreadable(Cause::TokenLimit, Path::default(), reply, reply.len()));
+    }
+    let patterns: Vec<_> = patterns.into_iter().collect();
+    let weights =
+        patterns.iter().map(|(_, pattern)| crate::shape::pattern_weight(pattern.as_str()));
+    if !crate::shape::is_quick_match(weights.fold(0, usize::saturating_add), || reply.len()) {
+        return Err(Error::unreadable(Cause::TooTangled, Path::default(), reply, 0));
+    }
     // With CRLF, `(.*)` would take the carriage return and `$` would not match.
-    let text =
-        locate::without_reasoning(reply, &options::DEFAULT)?.join("\n").replace("\r\n", "\n");
+    let text = locate::without_reasoning(reply, options)?.join("\n").replace("\r\n", "\n");
     let capture = |pattern: &regex::Regex| {
         let groups = pattern.captures(text.trim_start_matches('\u{feff}'))?;
         groups.get(1).or(groups.get(0)).map(|found| found.as_str().to_owned())

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::import::{Importer, Keywords, Unread};
+use super::import::{Importer, Keywords, MAX_FIELDS, Unread};
 use super::slots::{any, bare_slot, is_anything, union};
 use crate::shape::{Field, Kind, Object, Presence, Slot, Unknown};
 
@@ -24,8 +24,8 @@ impl Merged {
             std::mem::swap(known, &mut field);
         }
         self.is_partial |= !is_anything(&field.slot);
-        if field.presence == Presence::Required {
-            known.presence = Presence::Required;
+        if field.presence != Presence::Omittable {
+            known.presence = if known.takes_null { Presence::Nullable } else { Presence::Required };
         }
     }
 
@@ -58,10 +58,14 @@ impl<'s> Importer<'s> {
         let or_any_other = unread.take("type", Some).is_none()
             && parts.iter().all(|part| !part.contains_key("type"));
         // Each form repeats the shared fields, so choices among those would multiply.
-        let Some((keyword, forms)) = choice.filter(|_| self.choices == choices_before) else {
+        let Some((keyword, forms)) = choice.filter(|(_, forms)| {
+            self.choices == choices_before
+                && self.field_count + forms.len() * shared.fields.len() < MAX_FIELDS / 2
+        }) else {
             return Some(shared.into_slot(or_any_other));
         };
         self.choices += 1;
+        self.field_count += forms.len() * shared.fields.len();
         let mut merged = vec![Merged { is_partial: false, ..shared }; forms.len()];
         merged.iter_mut().zip(&forms).for_each(|(merged, parts)| self.merge(merged, parts));
         unread.read.extend(merged.iter().all(|form| !form.is_partial).then_some(keyword));

@@ -1,16 +1,19 @@
 //! What each provider's structured output accepts. All their differences are in this table.
 
 /// A model API that constrains its output with a subset of JSON Schema.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Provider {
     /// OpenAI, with `strict: true`.
+    #[serde(rename = "openai")]
     OpenAi,
     /// Anthropic's `output_config.format`, or a strict tool.
     Anthropic,
     /// Gemini's `responseJsonSchema` or `parametersJsonSchema`.
     Gemini,
     /// llama.cpp, and Ollama's `format`, which is passed on to it.
+    #[serde(alias = "ollama")]
     LlamaCpp,
 }
 
@@ -23,6 +26,9 @@ pub(super) struct Dialect {
     pub open_values: bool,
     pub recursion: Recursion,
     pub has_const: bool,
+    /// A description may stand beside a `$ref`.
+    pub describes_references: bool,
+    pub multiple_of: bool,
     pub integer_bounds: bool,
     pub float_bounds: bool,
     pub exclusive_bounds: bool,
@@ -31,7 +37,8 @@ pub(super) struct Dialect {
     pub formats: &'static [&'static str],
     /// The greatest `minItems`.
     pub min_items: usize,
-    pub max_items: bool,
+    /// The greatest `maxItems`, if it takes any.
+    pub max_items: Option<usize>,
     pub prefix_items: bool,
     /// How many keys may be left out of `required`. Further optional ones are required and nullable.
     pub optional_keys: usize,
@@ -50,7 +57,7 @@ pub(super) enum Patterns {
     Any,
     /// No flags, lookaround, word boundaries, Unicode classes or large counts.
     Simple,
-    /// Simple, with `^…$` around it and no `\d` or the like.
+    /// Simple, with `^…$` around all of it, no `\d` or the like, and no way to match a quote.
     Anchored,
     Never,
 }
@@ -83,6 +90,8 @@ pub(super) const STANDARD: Dialect = Dialect {
     open_values: true,
     recursion: Recursion::Any,
     has_const: true,
+    describes_references: true,
+    multiple_of: true,
     integer_bounds: true,
     float_bounds: true,
     exclusive_bounds: true,
@@ -90,7 +99,7 @@ pub(super) const STANDARD: Dialect = Dialect {
     patterns: Patterns::Any,
     formats: &["date", "time", "date-time", "uuid", "uri"],
     min_items: ANY,
-    max_items: true,
+    max_items: Some(ANY),
     prefix_items: true,
     optional_keys: ANY,
     limits: UNLIMITED,
@@ -100,6 +109,8 @@ impl Provider {
     pub(super) fn dialect(self) -> Dialect {
         const COMMON: Dialect = Dialect {
             is_standard: false,
+            describes_references: false,
+            multiple_of: false,
             root_must_be_object: true,
             lengths: false,
             prefix_items: false,
@@ -108,6 +119,7 @@ impl Provider {
         match self {
             Self::OpenAi => Dialect {
                 name: "OpenAI",
+                multiple_of: true,
                 open_values: false,
                 has_const: false,
                 patterns: Patterns::Simple,
@@ -153,7 +165,8 @@ impl Provider {
                     "uri",
                 ],
                 min_items: 1,
-                max_items: false,
+                max_items: None,
+                describes_references: true,
                 optional_keys: 24,
                 limits: Limits { union_keys: 16, ..UNLIMITED },
                 ..COMMON
@@ -170,6 +183,9 @@ impl Provider {
             },
             Self::LlamaCpp => Dialect {
                 name: "llama.cpp",
+                prefix_items: true,
+                min_items: 1999,
+                max_items: Some(1999),
                 root_must_be_object: false,
                 float_bounds: false,
                 lengths: true,
@@ -194,10 +210,39 @@ impl Patterns {
         match self {
             Self::Any => true,
             Self::Simple => is_simple,
-            Self::Anchored => {
-                is_simple && is_anchored && !escapes().any(|c| c.is_ascii_alphabetic())
-            }
+            Self::Anchored => is_simple && is_anchored && stays_inside_string(pattern),
             Self::Never => false,
         }
     }
+}
+
+/// llama.cpp applies a pattern to the raw JSON, where a quote ends the string and a backslash
+/// starts an escape. It takes a pattern that it can't parse for any string.
+fn stays_inside_string(pattern: &str) -> bool {
+    let (mut rest, mut groups) = (&pattern.as_bytes()[1..pattern.len() - 1], 0);
+    while let [first, tail @ ..] = rest {
+        rest = match (first, tail) {
+            (b'\\', [escaped, tail @ ..]) if b"^$.[]()|{}*+?".contains(escaped) => tail,
+            (b'[', _) => {
+                let Some(len) = tail.iter().position(|byte| *byte == b']') else { return false };
+                let class = &tail[..len];
+                let spans = |byte| {
+                    class
+                        .windows(3)
+                        .any(|range| range[1] == b'-' && (range[0]..=range[2]).contains(&byte))
+                };
+                if class.starts_with(b"^")
+                    || [b'"', b'\\'].into_iter().any(|byte| class.contains(&byte) || spans(byte))
+                {
+                    return false;
+                }
+                &tail[len + 1..]
+            }
+            (b'.' | b'"' | b'\\' | b'^' | b'$', _) => return false,
+            (b'|', _) if groups == 0 => return false,
+            _ => tail,
+        };
+        groups += i32::from(*first == b'(') - i32::from(*first == b')');
+    }
+    true
 }

@@ -26,6 +26,15 @@ pub fn standard(root: &Root) -> Value {
     }
 }
 
+/// The standard form, without what a generator adds to every schema.
+pub fn for_prompt(root: &Root) -> Value {
+    let schema = standard(root);
+    #[cfg(feature = "json-schema")]
+    let schema =
+        if root.document.is_some() { super::document::without_boilerplate(schema) } else { schema };
+    schema
+}
+
 pub fn for_provider(root: &Root, provider: Provider) -> Exported {
     let (view, dialect) = (root.view(), provider.dialect());
     let only_required = dialect.recursion == Recursion::ThroughOptionalKeys;
@@ -45,6 +54,12 @@ pub fn for_provider(root: &Root, provider: Provider) -> Exported {
 fn export(root: View<'_>, dialect: &Dialect) -> Exported {
     let mut repeated = usage::named_types(root);
     repeated.retain(|repeated| repeated.uses > 1);
+    // llama.cpp makes a rule's name of the ASCII letters and digits alone.
+    for (index, repeated) in repeated.iter_mut().enumerate() {
+        if !dialect.is_standard && (!repeated.name.is_ascii() || repeated.name.contains("__")) {
+            repeated.name = format!("Type-{}", index + 1);
+        }
+    }
     let names = repeated
         .iter()
         .map(|repeated| (repeated.view.shape.identity(), repeated.name.as_str()))
@@ -123,9 +138,12 @@ impl Members {
 
 /// Each of `forms` joined with each of `more`.
 fn combined(forms: Vec<Members>, more: &[Members]) -> Vec<Members> {
+    // The last of the copies is the form itself, so that one more field copies nothing.
+    let with_each = |form| std::iter::repeat_n(form, more.len()).zip(more);
     forms
         .into_iter()
-        .flat_map(|form| more.iter().map(move |more| form.clone().and(more.clone())))
+        .flat_map(with_each)
+        .map(|(form, more): (Members, _)| form.and(more.clone()))
         .collect()
 }
 
@@ -159,7 +177,15 @@ impl Exporter<'_> {
     fn schema(&mut self, view: View<'_>, in_field: bool) -> Exported {
         let is_plain_use = !view.shape.info.name.is_empty() && view.scoped.rules.allowed.is_empty();
         match self.names.get(&view.shape.identity()).filter(|_| is_plain_use) {
-            Some(name) => Ok(json!({"$ref": format!("#/$defs/{name}")})),
+            Some(name) => {
+                let labels =
+                    Some(&*view.scoped.rules.labels).filter(|_| view.scoped.is_outermost());
+                let said = labels.map(|labels| self.wording.label_and_description(labels));
+                Ok(self.described(
+                    json!({"$ref": format!("#/$defs/{name}")}),
+                    &said.unwrap_or_default(),
+                ))
+            }
             None => self.content(view, in_field),
         }
     }
@@ -176,7 +202,7 @@ impl Exporter<'_> {
                 return self.schema(view.content(), in_field).map(|schema| self.or_null(schema));
             }
             Kind::Newtype(_) => inner = self.schema(view.content(), in_field)?,
-            Kind::List(list) => {
+            Kind::List(list) if list.prefix.is_empty() => {
                 keywords.set("type", "array");
                 keywords.set("items", self.schema(view.element(&list.element), false)?);
                 keywords.items(view.item_count());
@@ -187,15 +213,19 @@ impl Exporter<'_> {
                     }
                 }
             }
-            Kind::Tuple(slots) => {
+            Kind::List(_) | Kind::Tuple(_) => {
+                let (slots, rest) = view.positions().unwrap_or_default();
+                let rest = rest.map(|rest| self.schema(rest, false)).transpose()?;
                 let mut elements = slots
                     .iter()
                     .map(|slot| self.schema(view.slot(slot), false))
                     .collect::<Exported<Vec<_>>>()?;
                 keywords.set("type", "array");
-                if self.dialect.prefix_items {
+                if self.dialect.prefix_items && (rest.is_none() || self.dialect.is_standard) {
                     keywords.set("prefixItems", elements);
+                    rest.into_iter().for_each(|rest| keywords.set("items", rest));
                 } else {
+                    elements.extend(rest);
                     elements.dedup();
                     keywords.set("items", any_of(elements));
                     keywords
@@ -271,8 +301,7 @@ impl Exporter<'_> {
         if description.is_empty() {
             return schema;
         }
-        // Some providers allow nothing beside a reference.
-        if !self.dialect.is_standard && schema.get("$ref").is_some() {
+        if !self.dialect.describes_references && schema.get("$ref").is_some() {
             schema = json!({"anyOf": [schema]});
         }
         schema["description"] = match schema["description"].as_str() {
@@ -325,6 +354,12 @@ impl Exporter<'_> {
                     }
                     _ => None,
                 };
+                if let Some((key, name)) = object.tag {
+                    let mut tag = self.keywords();
+                    tag.set("type", "string");
+                    tag.allow_only(vec![name.into()]);
+                    forms = combined(forms, &[Members::only(key, tag.finish())]);
+                }
                 for field in &*object.fields {
                     let view = view.slot(&field.slot);
                     let more = if field.flattened {
@@ -347,7 +382,9 @@ impl Exporter<'_> {
     }
 
     fn property(&mut self, field: &Field, view: View<'_>) -> Exported<Members> {
-        let is_listed = field.is_required() || self.optional_keys == 0;
+        let is_listed = field.is_required()
+            || field.needs_its_key() && self.dialect.limits.union_keys == usize::MAX
+            || self.optional_keys == 0;
         self.optional_keys -= usize::from(!is_listed && self.optional_keys < usize::MAX);
         // Where unions are rationed, leaving a key out is the cheaper way to say nothing.
         let says_null = field.presence == Presence::Nullable

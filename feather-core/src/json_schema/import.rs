@@ -8,19 +8,35 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::check;
+use super::check::Compiler;
 use super::slots::{any, bare_slot, child, constants, described_choice, is_bare, union};
-use crate::report::SchemaError;
+use super::{document, formats, meter, subschemas};
+use crate::report::{SchemaError, ValueType};
 use crate::shape::{
-    Child, Field, Kind, Labels, Limit, List, Number, Object, Precision, Presence, Preset, TypeInfo,
+    Child, Field, KeywordCheck, Kind, Labels, Limit, List, Number, Object, Precision, Presence,
+    Preset, TypeInfo,
 };
-use crate::shape::{Root, Rules, Shape, Slot, UNION_NESTING, Unknown, View};
+use crate::shape::{
+    Root, Rules, Shape, Slot, UNION_NESTING, Unknown, View, is_quick_match, pattern_weight,
+};
 
 pub(super) type Keywords = Map<String, Value>;
 
-const MAX_DEPTH: usize = 128;
+/// How many fields a schema may have, with the shared parts of its objects spelt out.
+pub(super) const MAX_FIELDS: usize = 50_000;
 /// How many alternatives may stand at one place, through unions and references.
 const MAX_FORMS: usize = 4096;
+
+/// Keywords that are about one value alone, and so can be checked as soon as it is read.
+const LOCAL: [&str; 7] = [
+    "pattern",
+    "format",
+    "multipleOf",
+    "uniqueItems",
+    "minProperties",
+    "maxProperties",
+    "dependentRequired",
+];
 
 const ANNOTATIONS: [&str; 10] = [
     "title",
@@ -37,23 +53,27 @@ const ANNOTATIONS: [&str; 10] = [
 
 /// The guide, and what `Strict` reads, which needs none.
 pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
-    if depth(document, 0) > MAX_DEPTH {
-        return Err(SchemaError::new(format!(
-            "the schema is nested more than {MAX_DEPTH} levels deep"
-        )));
-    }
+    subschemas::refuse_deep_nesting(document)?;
+    let mut document = document::standardised(document);
+    subschemas::refuse_tangled(&document)?;
+    let compiler = Compiler::new(&mut document);
+    let shared = Arc::new(document);
+    let (document, check) = (&*shared, compiler.compile(Arc::clone(&shared))?);
     let mut importer = Importer {
         document,
+        compiler,
+        local_checks: HashMap::new(),
         targets: Vec::new(),
         known: HashMap::new(),
         has_inner_ids: has_inner_ids(document),
         is_in_part: false,
         choices: 0,
+        field_count: 0,
     };
     let mut slot = importer.slot(document);
     let mut defs = Vec::new();
     while let Some((name, target)) = importer.targets.get(defs.len()).cloned() {
-        defs.push(definition(importer.slot(target), &name, target));
+        defs.push(definition(importer.undescribed(target), &name, target));
     }
     if let Some(index) = importer.known.get("") {
         slot = bare_slot(Child::Defined(*index));
@@ -62,30 +82,24 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
     if !defs.iter().all(|def| {
         has_bounded_forms(View { defs: &defs, ..View::root(def) }, 2 * UNION_NESTING, &mut budget)
     }) {
-        return Err(SchemaError::new(
-            "a reference leads back to itself with no object or array between, or through too many unions",
-        ));
+        return Err(subschemas::too_many_forms());
+    } else if importer.field_count > MAX_FIELDS {
+        return Err(SchemaError::new(format!(
+            "the schema's objects have more than {MAX_FIELDS} fields, with their shared parts spelt out"
+        )));
     }
-    let document = Arc::new(document.clone());
-    let check = check::compile(&document)?;
+    let bytes = 1024 * (subschemas::size(document).0 + importer.field_count)
+        + 4096 * importer.local_checks.len()
+        + importer.compiler.pattern_bytes;
     let checked = |slot: Slot| {
         let mut rules = Rules::clone(&slot.rules);
-        rules.checks = [check.clone()].into_iter().collect();
+        rules.keyword_check = Some(check.clone());
         Slot::owned(slot.shape, rules)
     };
-    Ok((Root { slot: checked(slot), defs, document: Some(document) }, checked(any())))
-}
-
-fn depth(value: &Value, above: usize) -> usize {
-    let deepest = |children: &mut dyn Iterator<Item = &Value>| {
-        children.map(|child| depth(child, above + 1)).max()
-    };
-    match value {
-        Value::Array(items) if above <= MAX_DEPTH => deepest(&mut items.iter()),
-        Value::Object(members) if above <= MAX_DEPTH => deepest(&mut members.values()),
-        _ => None,
-    }
-    .unwrap_or(above)
+    Ok((
+        Root { slot: checked(slot), defs, document: Some(Arc::clone(&shared)), bytes },
+        checked(any()),
+    ))
 }
 
 /// An inner `$id` changes what `#` means below it.
@@ -127,6 +141,9 @@ fn definition(slot: Slot, name: &str, schema: &Value) -> Shape {
 
 pub(super) struct Importer<'s> {
     document: &'s Value,
+    compiler: Compiler,
+    /// By the text of their keywords.
+    local_checks: HashMap<String, Option<KeywordCheck>>,
     /// What each reference leads to, with a name for it.
     targets: Vec<(String, &'s Value)>,
     known: HashMap<String, usize>,
@@ -135,6 +152,7 @@ pub(super) struct Importer<'s> {
     pub is_in_part: bool,
     /// How many combined objects have had several forms.
     pub choices: usize,
+    pub field_count: usize,
 }
 
 /// One schema's keywords, of which those that get modelled are struck off.
@@ -170,7 +188,17 @@ impl<'s> Unread<'s> {
 }
 
 impl<'s> Importer<'s> {
+    /// For a value that has no key, and so no field to hold its description.
     fn slot(&mut self, schema: &'s Value) -> Slot {
+        let slot = self.undescribed(schema);
+        let Some(description) = schema["description"].as_str() else { return slot };
+        let mut rules = Rules::clone(&slot.rules);
+        let both = [description, &rules.labels.description].join("\n");
+        rules.labels = Labels { description: both.trim().into(), ..Labels::NONE.clone() }.into();
+        Slot::owned(slot.shape, rules)
+    }
+
+    fn undescribed(&mut self, schema: &'s Value) -> Slot {
         let Value::Object(schema) = schema else { return any() };
         let mut unread = Unread { schema, read: Vec::new() };
         let slot = self.modelled(&mut unread);
@@ -181,7 +209,58 @@ impl<'s> Importer<'s> {
         }
         let mut rules = Rules::clone(&slot.rules);
         rules.keywords = rules.keywords.iter().cloned().chain(left).collect();
+        rules.keyword_check = self.local_check(&rules.keywords);
         Slot::owned(slot.shape, rules)
+    }
+
+    /// Checked where the value is read, so that its issues are listed with those of other fields,
+    /// and with their own path inside a union.
+    fn local_check(&mut self, keywords: &[(String, Value)]) -> Option<KeywordCheck> {
+        let is_quick = |(keyword, value): &&(String, Value)| {
+            LOCAL.contains(&keyword.as_str())
+                && value.as_str().is_none_or(|pattern| {
+                    !meter::may_backtrack(pattern)
+                        && is_quick_match(pattern_weight(pattern), || usize::MAX)
+                })
+        };
+        let local: Keywords = keywords.iter().filter(is_quick).cloned().collect();
+        let local = (!local.is_empty()).then_some(Value::Object(local))?;
+        let entry = self.local_checks.entry(local.to_string());
+        entry.or_insert_with(|| self.compiler.compile(Arc::new(local)).ok()).clone()
+    }
+
+    /// pydantic's `Decimal` is a number or a string, of which only the string keeps every digit.
+    /// Some versions give the string no pattern, and then it may as well be any text.
+    fn decimal(&mut self, forms: &'s [Value]) -> Option<Slot> {
+        let ([number, text] | [number, text, _]) = forms else { return None };
+        let format =
+            formats::of(text.as_object()?).filter(|format| format.of == ValueType::Decimal);
+        let is_rest_null = forms.get(2).is_none_or(|last| last["type"] == "null");
+        let is_decimal = format.is_some() || *text == json!({"type": "string"});
+        (number["type"] == "number" && is_decimal && is_rest_null).then_some(())?;
+        // The number's rules hold for its digits as text too.
+        let as_number = self.compiler.compile(Arc::new(number.clone())).ok()?;
+        let check: KeywordCheck = Arc::new(move |text, describes| {
+            let number = text.as_str().and_then(|text| text.parse().ok());
+            number.map_or(Some(Vec::new()), |number| as_number(&Value::Number(number), describes))
+        });
+        let (mut rules, text) = (Rules::clone(&self.slot(number).rules), self.slot(text));
+        let mut slots = Vec::new();
+        let (shape, mut rules) = match format {
+            Some(format) => {
+                rules.keywords =
+                    rules.keywords.iter().chain(&*text.rules.keywords).cloned().collect();
+                (Kind::Formatted(format).into(), rules)
+            }
+            None => {
+                slots.push(Slot::owned(Kind::Float(Precision::Exact).into(), rules));
+                (text.shape, Rules::clone(&text.rules))
+            }
+        };
+        rules.keyword_check = Some(check);
+        slots.push(Slot::owned(shape, rules));
+        slots.extend(forms.get(2).map(|null| self.slot(null)));
+        Some(union(slots))
     }
 
     fn modelled(&mut self, unread: &mut Unread<'s>) -> Slot {
@@ -206,6 +285,7 @@ impl<'s> Importer<'s> {
             if let Some(forms) = unread.take(keyword, forms) {
                 unread.read.push("type");
                 return described_choice(forms)
+                    .or_else(|| self.decimal(forms))
                     .unwrap_or_else(|| union(forms.iter().map(|form| self.slot(form)).collect()));
             }
         }
@@ -252,21 +332,7 @@ impl<'s> Importer<'s> {
                 bounds(unread),
             ),
             "number" => Slot::owned(Kind::Float(Precision::AsWritten).into(), bounds(unread)),
-            "string" => {
-                let mut rules = match unread.count("minLength", "maxLength") {
-                    None => Rules::new().allow_empty(),
-                    Some((0, max)) => Rules::new().allow_empty().length(0, max),
-                    Some((min, max)) => Rules::new().length(min, max),
-                };
-                // Checked here too, so that it is reported along with the other bad fields.
-                let pattern =
-                    unread.schema.get("pattern").map(|pattern| json!({"pattern": pattern}));
-                rules.checks = pattern
-                    .and_then(|only| check::compile(&Arc::new(only)).ok())
-                    .into_iter()
-                    .collect();
-                Slot::owned(Kind::Text.into(), rules)
-            }
+            "string" => string(unread),
             "array" => self.list(unread),
             "object" => self.object(unread, false),
             _ => any(),
@@ -280,22 +346,31 @@ impl<'s> Importer<'s> {
             .into_iter()
             .find_map(|keyword| unread.take(keyword, |prefix| prefix.as_array().filter(is_whole)))
         {
+            unread.read.extend(["items", "additionalItems"]);
             return bare_slot(Kind::Tuple(
                 prefix.iter().map(|element| self.slot(element)).collect(),
             ));
         }
-        let has_prefix = unread.schema.contains_key("prefixItems");
-        let element = unread
-            .take("items", |items| (items.is_object() && !has_prefix).then(|| self.slot(items)));
-        let list = Kind::List(List {
-            element: child(element.unwrap_or_else(any)),
-            len: None,
-            unique: false,
-        });
-        count.map_or_else(
-            || bare_slot(list.clone()),
-            |(min, max)| Slot::owned(list.clone().into(), Rules::new().items(min, max)),
-        )
+        let prefix = ["prefixItems", "items"]
+            .into_iter()
+            .find_map(|keyword| Some((keyword, unread.take(keyword, Value::as_array)?)));
+        let rest_keyword = if prefix.is_some_and(|(keyword, _)| keyword == "items") {
+            "additionalItems"
+        } else {
+            "items"
+        };
+        let prefix = prefix.map_or(&[][..], |(_, prefix)| prefix);
+        let (mut min, mut max) = count.unwrap_or((0, usize::MAX));
+        let rest = unread.take(rest_keyword, Some).unwrap_or(&Value::Null);
+        if rest == false {
+            (min, max) = (min.min(prefix.len()), max.min(prefix.len()));
+        }
+        let prefix = prefix.iter().map(|element| self.slot(element)).collect();
+        let list = Kind::List(List { prefix, ..List::new(child(self.slot(rest)), None, false) });
+        match (min, max) {
+            (0, usize::MAX) => bare_slot(list),
+            _ => Slot::owned(list.into(), Rules::new().items(min, max)),
+        }
     }
 
     fn object(&mut self, unread: &mut Unread<'s>, or_any_other: bool) -> Slot {
@@ -310,12 +385,20 @@ impl<'s> Importer<'s> {
         bare_slot(match unknown {
             Unknown::Keep(values) if fields.is_empty() && !or_any_other => {
                 let keys = unread.take("propertyNames", |names| self.listed_keys(names));
+                unread.take("propertyNames", |names| {
+                    (*names == json!({"type": "string"})).then_some(())
+                });
                 Kind::Map {
                     key: keys.map_or_else(|| Kind::Text.into(), child),
                     value: child(values),
                 }
             }
-            unknown => Kind::Object(Object::owned(fields, unknown).or_any_other(or_any_other)),
+            unknown => {
+                let mut object = Object::owned(fields, unknown).or_any_other(or_any_other);
+                object.invites_others =
+                    has_patterns || others.is_some_and(|others| others != false);
+                Kind::Object(object)
+            }
         })
     }
 
@@ -337,7 +420,12 @@ impl<'s> Importer<'s> {
             .filter(|key| properties.is_none_or(|properties| !properties.contains_key(*key)));
         let described =
             properties.into_iter().flatten().map(|(key, schema)| (key.as_str(), schema));
-        let all = described.chain(undescribed.map(|key| (key, &Value::Null)));
+        let others = unread.schema.get("additionalProperties").filter(|others| {
+            others.is_object() && !unread.schema.contains_key("patternProperties")
+        });
+        let all = described.chain(undescribed.map(|key| (key, others.unwrap_or(&Value::Null))));
+        self.field_count += all.clone().count();
+        let all = all.take(if self.field_count > MAX_FIELDS { 0 } else { usize::MAX });
         all.map(|(key, schema)| self.field(key, schema, is_required.contains(key))).collect()
     }
 
@@ -356,9 +444,13 @@ impl<'s> Importer<'s> {
             default: given(schema.get("default")),
             ..Labels::NONE.clone()
         };
-        let slot = self.slot(schema);
+        let slot = self.undescribed(schema);
         let takes_null = self.admits_null(schema, UNION_NESTING);
-        let presence = if is_required { Presence::Required } else { Presence::Omittable };
+        let presence = match (is_required, takes_null) {
+            (true, true) => Presence::Nullable,
+            (true, false) => Presence::Required,
+            (false, _) => Presence::Omittable,
+        };
         Field { takes_null, verbatim: true, ..Field::owned(key, slot, labels, presence) }
     }
 
@@ -379,13 +471,36 @@ impl<'s> Importer<'s> {
     }
 }
 
+fn string(unread: &mut Unread<'_>) -> Slot {
+    if formats::implies_pattern(unread.schema) {
+        unread.read.push("pattern");
+    }
+    if let Some(format) = formats::of(unread.schema) {
+        unread.read.push("format");
+        return bare_slot(Kind::Formatted(format));
+    }
+    let rules = match unread.count("minLength", "maxLength") {
+        None if unread.schema.get("format").is_some_and(formats::needs_text) => Rules::new(),
+        None => Rules::new().allow_empty(),
+        Some((0, max)) => Rules::new().allow_empty().length(0, max),
+        Some((min, max)) => Rules::new().length(min, max),
+    };
+    Slot::owned(Kind::Text.into(), rules)
+}
+
 fn bounds(unread: &mut Unread<'_>) -> Rules {
+    // A number's format, such as `uint32`, is about a type in some other program.
+    unread.read.push("format");
     let mut edge = |inclusive, exclusive| {
         // In draft 4, the exclusive keyword is a flag beside the other. The check sees to that.
         [(exclusive, false), (inclusive, true)].into_iter().find_map(|(keyword, is_inclusive)| {
             unread.take(keyword, |limit| {
-                Some((Limit::Number(Number::from_json(limit.as_number()?)), is_inclusive))
-            })
+                let limit = Number::from_json(limit.as_number()?);
+                Some(
+                    (limit.to_f64().abs() != document::JAVASCRIPT_MAX)
+                        .then_some((Limit::Number(limit), is_inclusive)),
+                )
+            })?
         })
     };
     let (lower, upper) = (edge("minimum", "exclusiveMinimum"), edge("maximum", "exclusiveMaximum"));

@@ -180,7 +180,11 @@ impl<'d> Keywords<'d> {
     }
 
     pub fn items(&mut self, count: Count) {
-        let max = if self.dialect.max_items { count.max } else { usize::MAX };
+        let max = self
+            .dialect
+            .max_items
+            .filter(|most| count.max <= *most)
+            .map_or(usize::MAX, |_| count.max);
         let taken = Count { min: count.min.min(self.dialect.min_items), max };
         self.count(taken, "minItems", "maxItems");
         if taken != count {
@@ -194,6 +198,12 @@ impl<'d> Keywords<'d> {
             view.scoped.rules.keywords.iter().filter(|_| view.scoped.is_outermost())
         {
             match (keyword.as_str(), value.as_str()) {
+                ("multipleOf", _)
+                    if self.dialect.multiple_of
+                        && !matches!(view.shape.kind, Kind::Formatted(_)) =>
+                {
+                    self.set(keyword, value.clone())
+                }
                 ("pattern", Some(pattern)) => self.pattern(pattern),
                 ("format", Some(format)) if self.dialect.formats.contains(&format) => {
                     self.set("format", format)

@@ -5,15 +5,23 @@ mod check;
 #[cfg(feature = "json-schema")]
 mod combine;
 mod dialect;
+#[cfg(feature = "json-schema")]
+mod document;
 mod export;
+#[cfg(feature = "json-schema")]
+mod formats;
 #[cfg(feature = "json-schema")]
 mod import;
 mod keywords;
 mod limits;
 #[cfg(feature = "json-schema")]
+mod meter;
+#[cfg(feature = "json-schema")]
 mod slots;
+#[cfg(feature = "json-schema")]
+mod subschemas;
 
 pub use dialect::Provider;
-pub use export::{for_provider, standard};
+pub use export::{for_prompt, for_provider, standard};
 #[cfg(feature = "json-schema")]
 pub use import::import;

@@ -23,6 +23,8 @@ pub struct Search<'s> {
     hint: Option<Cause>,
     /// Where the reply's own text starts, until that has been looked at.
     opening: Option<usize>,
+    /// A run of tags is passed only once, however many of them end reasoning.
+    framing_end: usize,
     /// Where the reasoning starts that the reply ends in.
     open_reasoning: Option<usize>,
 }
@@ -37,6 +39,7 @@ impl<'s> Search<'s> {
             choice: Choice::default(),
             hint: None,
             opening: Some(0),
+            framing_end: 0,
             open_reasoning: None,
         }
     }
@@ -81,8 +84,9 @@ impl<'s> Search<'s> {
     fn walk(&mut self, pauses: impl Fn(Within, &str) -> bool) -> Option<usize> {
         let Request { reply, options, .. } = *self.examiner.request;
         while !self.is_out_of_work() {
-            if let Some(start) = self.opening.take() {
+            if let Some(start) = self.opening.take().filter(|start| *start >= self.framing_end) {
                 let start = reply.len() - pieces::past_framing(&reply[start..]).len();
+                self.framing_end = start;
                 if let Some(attempt) = self.examiner.without_opener(start) {
                     self.take_attempt(attempt);
                 }

@@ -16,8 +16,10 @@ struct Outline<'n, 'a> {
 pub fn render(root: View<'_>, wording: Wording) -> Vec<String> {
     let names = Names::of(root);
     let heading = match root.bare().shape.kind {
-        Kind::Object(_) => wording.say(Phrase::FieldsHeading),
-        Kind::Union(_) => String::new(),
+        Kind::Object(_) => {
+            [wording.rules(root, true), wording.say(Phrase::FieldsHeading)].join("\n")
+        }
+        Kind::Union(_) => wording.rules(root, true),
         _ => wording
             .join([wording.sentence(&type_name(root, &names, wording)), wording.rules(root, true)]),
     };

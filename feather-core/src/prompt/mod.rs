@@ -55,7 +55,7 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
             parts.push(format!(
                 "{}\n{}",
                 say(Phrase::SchemaIntroduction),
-                crate::json_schema::standard(root)
+                crate::json_schema::for_prompt(root)
             ));
             parts.push(say(Phrase::SchemaOnly));
         }

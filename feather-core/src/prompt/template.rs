@@ -56,9 +56,13 @@ impl Template<'_> {
                 either([self.node(view.content()).into(), Node::leaf("null").into()])
             }
             Kind::Newtype(_) => self.node(view.content()),
-            Kind::List(list) => Node::List(vec![self.node(view.element(&list.element)).into()]),
-            Kind::Tuple(slots) => {
-                Node::List(slots.iter().map(|slot| self.positional(view.slot(slot))).collect())
+            Kind::List(list) if list.prefix.is_empty() => {
+                Node::List(vec![self.node(view.element(&list.element)).into()])
+            }
+            Kind::List(_) | Kind::Tuple(_) => {
+                let (slots, rest) = view.positions().unwrap_or_default();
+                let elements = slots.iter().map(|slot| view.slot(slot)).chain(rest);
+                Node::List(elements.map(|element| self.positional(element)).collect())
             }
             Kind::Map { key, value } => {
                 Node::Object(vec![self.entry(Some(view.map_key(key)), view.element(value))])
@@ -93,7 +97,11 @@ impl Template<'_> {
     }
 
     fn members(&self, view: View<'_>, object: &Object) -> Vec<Item> {
-        let mut members = Vec::new();
+        let tag = |(key, name)| Item {
+            key: Some(quote::literal(key)),
+            ..Node::Leaf(quote::literal(name)).into()
+        };
+        let mut members = Vec::from_iter(object.tag.map(tag));
         for field in &*object.fields {
             let view = view.slot(&field.slot);
             if field.flattened {

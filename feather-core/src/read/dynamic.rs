@@ -8,6 +8,7 @@ use super::Reader;
 use super::any::insert_new;
 use super::items::Items;
 use super::scalar::owned;
+use crate::report::Cause;
 use crate::shape::{Kind, Layout, List, Object, Precision, Union, View};
 use crate::syntax::{Step, Stop, Within, number::Short};
 
@@ -38,7 +39,15 @@ impl<'a> Reader<'a> {
     fn checked_into(&mut self, view: View<'a>, place: &mut Value) -> Step {
         let at = self.pos;
         self.unchecked_into(view, place)?;
-        let issues = view.scoped.rules.checks.iter().flat_map(|check| check(place)).collect();
+        let rules = view.scoped.rules;
+        let mut issues: Vec<_> = rules.checks.iter().flat_map(|check| check(place)).collect();
+        if let Some(check) = &rules.keyword_check {
+            let Some(more) = check(place, !self.quiet && self.notes.has_room_for_issue()) else {
+                *place = Value::Null;
+                return self.fail(Cause::TooTangled, at);
+            };
+            issues.extend(more);
+        }
         self.validated(at, issues).inspect_err(|_| *place = Value::Null)
     }
 
@@ -112,6 +121,10 @@ impl<'a> Reader<'a> {
         if object.or_any_other && !self.at_opener(Within::Object) {
             return self.other_into(view, place);
         }
+        if object.is_large() {
+            // Even `{}` takes a step for each field.
+            self.spend(object.fields.len())?;
+        }
         let Some(blank) = &object.blank else {
             return self.members_one_by_one(view, object, place);
         };
@@ -123,9 +136,13 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn list_into(&mut self, view: View<'a>, list: &'a List, place: &mut Value) -> Step {
         let (mut items, at) = (Items::new(self), self.pos);
-        self.list(view.shape, view.scoped, |reader, shape, scoped, _| {
+        self.list(view.shape, view.scoped, |reader, shape, scoped, index| {
             let Kind::List(list) = &shape.kind else { return Err(Stop::Invalid) };
-            let (element, at) = (reader.view(list.element.get(reader.defs), scoped), reader.pos);
+            let element = match list.prefix.get(index) {
+                Some(slot) => View::of(slot, reader.defs),
+                None => reader.view(list.element.get(reader.defs), scoped),
+            };
+            let at = reader.pos;
             items.push_with(reader, Value::Null, |reader, item| {
                 reader.value_into(element, item)?;
                 match &reader.cold {

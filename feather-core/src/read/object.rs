@@ -5,7 +5,9 @@ use std::num::NonZero;
 use super::Reader;
 use super::shared_object::Claim;
 use crate::report::{Cause, Issue, IssueCode, RepairKind};
-use crate::shape::{Field, Kind, Match, Object, ScopedRules, Shape, Slot, View, folds_equal};
+use crate::shape::{
+    Field, Kind, Match, Object, ScopedRules, Shape, Slot, Unknown, View, folds_equal,
+};
 use crate::syntax::{Frame, NoteKind, Step, Stop, Token, Within, lookahead};
 
 /// Where the values of an object's fields, or a tuple's elements, are put.
@@ -240,7 +242,11 @@ impl<'a> Reader<'a> {
                 continue;
             }
             // A trial can't know that another variant has no more fields.
-            progress.frame.complete = progress.seen.count == object.fields.len() && !self.quiet;
+            // Nor can one know of an open object that no other key was to come.
+            let is_open = object.invites_others
+                || progress.has_unknown && matches!(object.unknown, Unknown::Keep(_));
+            progress.frame.complete =
+                progress.seen.count == object.fields.len() && !self.quiet && !is_open;
             let before = self.pos;
             if !self.next_item_of(Within::Object, &mut progress.frame)? {
                 let lacks_closer = !self.text[before..self.pos].ends_with(['}', '｝']);
@@ -397,7 +403,20 @@ impl<'a> Reader<'a> {
 
     fn absent_fields(&mut self, progress: &mut Progress<'a>) -> Step {
         for (index, field) in progress.object.fields.iter().enumerate() {
-            if field.is_required() && !field.flattened && !progress.seen.has(index) {
+            if (field.is_required() || field.needs_its_key())
+                && !field.flattened
+                && !progress.seen.has(index)
+            {
+                // An object with only other keys is another thing, and not this one left empty.
+                let is_other = progress.has_unknown && progress.seen.is_empty();
+                if field.needs_its_key() && !is_other && !self.exact {
+                    let len = self.notes.len();
+                    self.coerces(progress.frame.start);
+                    self.notes.under_key(len, &field.key);
+                    // The `null` takes memory, and the reply has no text for it.
+                    self.spend(64)?;
+                    continue;
+                }
                 let (view, len) = (View::of(&field.slot, self.defs), self.notes.len());
                 if self.salvages() && self.rest().is_empty() && self.notes.has_cut_off() {
                     return self.cut_off();

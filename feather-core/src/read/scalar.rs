@@ -162,6 +162,8 @@ impl<'a> Reader<'a> {
         }
         let token =
             self.irregular_token(if rules.allowed.is_empty() { Use::Text } else { Use::Name })?;
+        // A long list of choices is searched from its start.
+        self.spend(rules.allowed.len() / 4)?;
         let chosen = (!rules.allowed.is_empty())
             .then(|| coerce::choice(&rules.allowed, token.text()))
             .flatten();
@@ -250,6 +252,19 @@ fn float(token: &Token<'_>, precision: Precision) -> Result<(Number, bool), Misr
         Precision::Single => json.parse().map(Number::Single).ok(),
         Precision::Double => json.parse().map(Number::Double).ok(),
         Precision::AsWritten => super::any::number(&json, false).as_ref().map(Number::from_json),
+        Precision::Exact => {
+            let digits = |json: &str| {
+                json.split(['e', 'E'])
+                    .next()
+                    .unwrap_or_default()
+                    .replace(['-', '.'], "")
+                    .trim_matches('0')
+                    .to_owned()
+            };
+            let number = super::any::number(&json, false)
+                .filter(|number| digits(&number.to_string()) == digits(&json));
+            Some(Number::from_json(&number.ok_or(Misread::WrongType)?))
+        }
     };
     Ok((value.filter(|value| value.to_f64().is_finite()).ok_or(Misread::OutOfRange)?, coerced))
 }

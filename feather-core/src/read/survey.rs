@@ -103,7 +103,8 @@ impl<'a> Reader<'a> {
         (ahead.exact, ahead.quiet, ahead.work) = (self.exact, true, self.work);
         (ahead.depth, ahead.keys) = (self.depth.saturating_sub(1), self.keys);
         let found = look(&mut ahead);
-        self.work = ahead.work + ahead.pos.abs_diff(at);
+        // Text that needs repairs is much slower to pass over.
+        self.work = ahead.work + ahead.pos.abs_diff(at) + 16 * ahead.notes.repair_count();
         found
     }
 

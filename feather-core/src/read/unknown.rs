@@ -3,8 +3,9 @@
 use super::Reader;
 use super::object::{Progress, Sink};
 use super::wrapper::is_envelope_key;
-use crate::report::{Expected, Issue, IssueCode, RepairKind};
-use crate::shape::Unknown;
+use crate::report::{Expected, Issue, IssueCode, RepairKind, quote};
+use crate::shape::{Unknown, folds_equal};
+use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Within};
 
 impl<'a> Reader<'a> {
@@ -18,6 +19,8 @@ impl<'a> Reader<'a> {
     ) -> Step {
         let (object, start) = (progress.object, progress.frame.start);
         self.seek_value()?;
+        // Each level of unknown objects may look through those inside it.
+        self.spend(0)?;
         if self.skips_parents_key(start, key, at)? {
             return Ok(());
         }
@@ -25,6 +28,9 @@ impl<'a> Reader<'a> {
             && (object.has_catch_all() || object.flattened().any(|view| view.declares(key)))
         {
             return self.skip_value();
+        }
+        if let Some((_, name)) = object.tag.filter(|(tag, _)| *tag == key) {
+            return self.struct_tag(name).inspect_err(|_| self.notes.under_key(len, key));
         }
         let is_first =
             !std::mem::replace(&mut progress.has_unknown, true) && progress.seen.is_empty();
@@ -52,6 +58,15 @@ impl<'a> Reader<'a> {
         };
         self.notes.under_key(len, key);
         step
+    }
+
+    fn struct_tag(&mut self, name: &str) -> Step {
+        let at = self.pos;
+        if !self.at_container() && folds_equal(self.token(Use::Name)?.text(), name) {
+            return Ok(());
+        }
+        self.pos = at;
+        self.refuse_value(IssueCode::NotAllowed, || Expected::OneOf(vec![quote::literal(name)]))
     }
 
     pub(super) fn skip_unknown(&mut self, key_at: usize) -> Step {

@@ -257,7 +257,9 @@ fn upper_first(text: &str) -> String {
 }
 
 fn lower_first(text: &str) -> String {
-    with_first(text, str::make_ascii_lowercase)
+    // An acronym keeps its capitals.
+    let is_acronym = text.as_bytes().get(1).is_some_and(u8::is_ascii_uppercase);
+    if is_acronym { text.into() } else { with_first(text, str::make_ascii_lowercase) }
 }
 
 fn with_first(text: &str, change: fn(&mut str)) -> String {

@@ -26,7 +26,7 @@ pub use names::{
 pub use number::Number;
 pub use object::{Blank, Field, Object, Presence, Unknown};
 pub use pattern::*;
-pub use rules::{Allowed, Bound, Check, Count, Limit, Rules, ScopedRules, Written};
+pub use rules::{Allowed, Bound, Check, Count, KeywordCheck, Limit, Rules, ScopedRules, Written};
 pub use shared::{Shared, Text};
 pub use union::{Layout, Tagging, Union, Variant};
 pub(crate) use view::UNION_NESTING;
@@ -74,15 +74,25 @@ pub enum Precision {
     Double,
     /// JSON Schema's `number`, where `7` stays an integer.
     AsWritten,
+    /// The same, but only where a float holds every digit.
+    Exact,
 }
 
 #[derive(Clone)]
 pub struct List {
     pub element: Child,
+    /// The first elements, where an imported schema gives each a shape of its own.
+    pub prefix: Shared<[Slot]>,
     /// The length of an array.
     pub len: Option<usize>,
     /// A set, in which equal elements count once.
     pub unique: bool,
+}
+
+impl List {
+    pub const fn new(element: Child, len: Option<usize>, unique: bool) -> Self {
+        Self { element, prefix: Shared::Static(&[]), len, unique }
+    }
 }
 
 /// A type that JSON holds as a string in some format, such as a date.
@@ -197,11 +207,13 @@ pub struct Root {
     pub defs: Vec<Shape>,
     /// The JSON Schema that it was imported from.
     pub document: Option<Arc<serde_json::Value>>,
+    /// About how much memory an imported schema may come to hold.
+    pub bytes: usize,
 }
 
 impl Root {
     pub const fn new(slot: Slot) -> Self {
-        Self { slot, defs: Vec::new(), document: None }
+        Self { slot, defs: Vec::new(), document: None, bytes: 0 }
     }
 
     #[inline]

@@ -70,6 +70,16 @@ pub trait Named {
     }
 }
 
+impl<T: Named> Named for &T {
+    fn name(&self) -> Option<&str> {
+        T::name(self)
+    }
+
+    fn labels(&self) -> &Labels {
+        T::labels(self)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Match {
     /// By name or alias.

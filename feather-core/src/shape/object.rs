@@ -1,9 +1,12 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::index::KeyIndex;
-use super::{Kind, Labels, Match, Named, Shared, Slot, Text, View, find, names_in, word_bits};
+use super::{
+    Kind, Labels, Match, Named, Shared, Slot, Text, View, find, fold, names_in, word_bits,
+};
 use crate::syntax::scan::same;
 use crate::syntax::{KeyLiteral, Keys, unquoted};
 
@@ -31,8 +34,14 @@ pub struct Object {
     pub optional_words: u64,
     /// JSON Schema's `properties` with no `type`, which lets any other value pass.
     pub or_any_other: bool,
+    /// Its JSON Schema says in so many words that there may be other keys.
+    pub invites_others: bool,
     pub blank: Option<Arc<Blank>>,
     pub index: KeyIndex,
+    /// In a large object, the fields that each folded name may stand for.
+    by_folded_name: Option<Arc<HashMap<String, Vec<usize>>>>,
+    /// The key and the value that `#[serde(tag)]` adds to a struct.
+    pub tag: Option<(&'static str, &'static str)>,
     /// One bit for each of the first 64 fields that is required or flattened.
     pub required: u64,
 }
@@ -91,6 +100,9 @@ impl Object {
             optional_words: 0,
             or_any_other,
             blank: None,
+            invites_others: false,
+            by_folded_name: None,
+            tag: None,
             index,
             required: 0,
         };
@@ -117,7 +129,7 @@ impl Object {
 
     const fn note_field(&mut self, field: &Field, at: usize, key: &str, label: &str) {
         self.has_flattened |= field.flattened;
-        if at < 64 && (field.is_required() || field.flattened) {
+        if at < 64 && (field.is_required() || field.flattened || field.needs_its_key()) {
             self.required |= 1 << at;
         }
         self.index.add_initial(key, at);
@@ -149,7 +161,33 @@ impl Object {
             }
             candidates &= candidates - 1;
         }
-        find(fields, key)
+        match &self.by_folded_name {
+            Some(index) => self.find_among_many(index, key),
+            None => find(fields, key),
+        }
+    }
+
+    #[inline(never)]
+    fn find_among_many(&self, index: &HashMap<String, Vec<usize>>, key: &str) -> Option<Match> {
+        let places = index
+            .get(&fold(key))
+            .or_else(|| index.get(&fold(key.trim_end().strip_suffix(':')?)))?;
+        let fields: Vec<&Field> = places.iter().map(|at| &self.fields[*at]).collect();
+        Some(match find(&fields, key)? {
+            Match::Exact(at) => Match::Exact(places[at]),
+            Match::Loose(at) => Match::Loose(places[at]),
+        })
+    }
+
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.fields.len() > 64
+    }
+
+    #[must_use]
+    pub const fn tagged(mut self, key: &'static str, name: &'static str) -> Self {
+        self.tag = Some((key, name));
+        self
     }
 
     pub fn owned(fields: impl IntoIterator<Item = Field>, unknown: Unknown) -> Self {
@@ -162,6 +200,18 @@ impl Object {
         for (at, field) in fields.iter().enumerate() {
             object.note_field(field, at, &field.key, &field.labels.label);
             field.labels.aliases.iter().for_each(|alias| object.note_name(field, at, alias));
+        }
+        if object.is_large() {
+            let mut index = HashMap::<_, Vec<_>>::new();
+            for (at, field) in fields.iter().enumerate() {
+                let names =
+                    [&field.key, &field.labels.label].into_iter().chain(&*field.labels.aliases);
+                for name in names.enumerate().filter(|(nth, name)| *nth == 0 || !name.is_empty()) {
+                    let places = index.entry(fold(name.1)).or_default();
+                    places.extend((places.last() != Some(&at)).then_some(at));
+                }
+            }
+            object.by_folded_name = Some(Arc::new(index));
         }
         object
     }
@@ -241,6 +291,12 @@ impl Field {
     #[inline]
     pub fn is_none_when_null(&self) -> bool {
         self.presence != Presence::Required && !self.takes_null && !self.verbatim
+    }
+
+    /// Whether it takes a coercion to read an absent key as `null`.
+    #[inline]
+    pub const fn needs_its_key(&self) -> bool {
+        self.verbatim && matches!(self.presence, Presence::Nullable)
     }
 
     #[inline]

@@ -3,6 +3,41 @@
 #[cfg(feature = "regex")]
 pub use enabled::{CachedRegex, Pattern, compiled};
 
+/// About how many steps a pattern may take for each byte of text, with its repeats spelt out.
+#[cfg(any(feature = "regex", feature = "json-schema"))]
+pub fn pattern_weight(pattern: &str) -> usize {
+    // One total for each open group.
+    let (mut totals, mut last, mut rest) = (vec![0usize], 0usize, pattern);
+    while let Some(first) = rest.chars().next() {
+        let (len, weight) = match first {
+            '(' => {
+                totals.push(0);
+                (1, 0)
+            }
+            ')' if totals.len() > 1 => (1, totals.pop().unwrap_or(0)),
+            '{' if rest.contains('}') => {
+                let counts = rest[1..].split('}').next().unwrap_or_default();
+                let most = counts.split(',').filter_map(|count| count.parse::<usize>().ok()).max();
+                (counts.len() + 2, last.saturating_mul(most.unwrap_or(1).saturating_sub(1)))
+            }
+            '[' => (rest.find(']').map_or(1, |at| at + 1), 1),
+            '\\' => (rest.chars().take(2).map(char::len_utf8).sum(), 1),
+            _ => (first.len_utf8(), 1),
+        };
+        totals.last_mut().into_iter().for_each(|total| *total = total.saturating_add(weight));
+        (last, rest) = (weight, &rest[len..]);
+    }
+    totals.into_iter().fold(0, usize::saturating_add)
+}
+
+/// Whether patterns of this weight are sure to get through `len` bytes in about a second, or at a
+/// rate of about a megabyte a second.
+#[cfg(any(feature = "regex", feature = "json-schema"))]
+pub fn is_quick_match(weight: usize, len: impl FnOnce() -> usize) -> bool {
+    const LIGHT: usize = 200;
+    weight <= LIGHT || weight.saturating_mul(len()) <= LIGHT << 20
+}
+
 #[cfg(not(feature = "regex"))]
 #[derive(Clone)]
 pub enum Pattern {}

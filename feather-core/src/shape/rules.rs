@@ -25,11 +25,16 @@ pub struct Rules {
     pub labels: Shared<Labels>,
     /// A run-time schema's validators.
     pub checks: Shared<[Check]>,
+    pub keyword_check: Option<KeywordCheck>,
     /// JSON Schema keywords that are enforced elsewhere, and only told to the model from here.
     pub keywords: Shared<[(String, Value)]>,
 }
 
 pub type Check = Arc<dyn Fn(&Value) -> Vec<Issue> + Send + Sync>;
+
+/// Checks a value against an imported schema, and with `true` also describes each issue. Gives
+/// `None` if that would take too long.
+pub type KeywordCheck = Arc<dyn Fn(&Value, bool) -> Option<Vec<Issue>> + Send + Sync>;
 
 /// A field's rules on their way down to its value. Counts and validators stop at the first list.
 #[derive(Clone, Copy)]
@@ -89,7 +94,7 @@ impl<'a> ScopedRules<'a> {
 
     #[inline]
     pub fn has_checks(self) -> bool {
-        self.is_outermost() && !self.rules.checks.is_empty()
+        self.is_outermost() && (!self.rules.checks.is_empty() || self.rules.keyword_check.is_some())
     }
 
     #[inline(always)]
@@ -193,6 +198,7 @@ impl Rules {
             pattern: None,
             labels: Shared::Static(Labels::NONE),
             checks: Shared::Static(&[]),
+            keyword_check: None,
             keywords: Shared::Static(&[]),
         }
     }

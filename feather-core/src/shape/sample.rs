@@ -73,6 +73,10 @@ impl Sampler {
             Kind::List(list) => {
                 let step = usize::from(list.unique);
                 let element = view.element(&list.element);
+                if !list.prefix.is_empty() {
+                    let elements = list.prefix.iter().map(|slot| self.value(view.slot(slot), nth));
+                    return elements.collect::<Option<_>>().map(Sample::List);
+                }
                 self.several(view, |this, index| this.value(element, nth + index * step))
                     .map(Sample::List)
             }
@@ -243,9 +247,6 @@ fn keyword<'r>(rules: &'r Rules, name: &str) -> Option<&'r Value> {
 /// Text in an imported schema's `format`.
 fn in_format(rules: &Rules) -> Option<&'static str> {
     Some(match keyword(rules, "format")?.as_str()? {
-        "date" => "2026-01-31",
-        "time" => "09:30:00Z",
-        "date-time" => "2026-01-31T09:30:00Z",
         "duration" => "PT1H",
         "email" => "name@example.com",
         "hostname" => "example.com",

@@ -45,7 +45,13 @@ pub fn children(view: View<'_>) -> Vec<(View<'_>, bool)> {
     let always = |child| (child, false);
     match &view.shape.kind {
         Kind::Optional(_) | Kind::Newtype(_) => vec![always(view.content())],
-        Kind::List(list) => vec![always(view.element(&list.element))],
+        Kind::List(list) => list
+            .prefix
+            .iter()
+            .map(|slot| view.slot(slot))
+            .chain([view.element(&list.element)])
+            .map(always)
+            .collect(),
         Kind::Map { value, .. } => vec![(view.element(value), true)],
         Kind::Tuple(slots) => slots.iter().map(|slot| always(view.slot(slot))).collect(),
         Kind::Union(union) => union

@@ -92,6 +92,22 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The places of a tuple, or of a list whose first elements have shapes of their own. With them
+    /// comes the shape of any further elements, unless that is left open.
+    pub fn positions(self) -> Option<(&'a [Slot], Option<Self>)> {
+        match &self.shape.kind {
+            Kind::Tuple(slots) => Some((slots, None)),
+            Kind::List(list) if !list.prefix.is_empty() => {
+                let rest = self.element(&list.element);
+                Some((
+                    &list.prefix,
+                    Some(rest).filter(|rest| !matches!(rest.shape.kind, Kind::Any)),
+                ))
+            }
+            _ => None,
+        }
+    }
+
     /// The field that `key` names, if this is an object.
     pub fn field(self, key: &str) -> Option<Self> {
         let Kind::Object(object) = &self.bare().shape.kind else { return None };

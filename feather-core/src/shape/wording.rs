@@ -36,7 +36,9 @@ impl Wording {
 
     /// A field's own description, or else its type's.
     pub fn description(self, field: &Field, view: View<'_>) -> String {
-        let of_types = view.layers().map(|layer| &*layer.shape.info.description);
+        // An imported type's description is said with its rules.
+        let derived = view.layers().filter(|layer| layer.shape.info.id.is_some());
+        let of_types = derived.map(|layer| &*layer.shape.info.description);
         let mut all = std::iter::once(&*field.labels.description).chain(of_types);
         self.sentence(all.find(|text| !text.is_empty()).unwrap_or_default())
     }
@@ -57,6 +59,16 @@ impl Wording {
             .collect();
         owners.dedup_by(|a, b| std::ptr::eq(*a, *b));
         said.extend(owners.iter().map(|rules| self.label_and_description(&rules.labels)));
+        let imported =
+            outer.layers().map(|layer| &layer.shape.info).filter(|info| info.id.is_none());
+        said.extend(imported.map(|info| self.sentence(&info.description)));
+        said.dedup();
+        if let Some((slots, _)) = view.positions().filter(|_| with_choices && levels > 0) {
+            said.extend(slots.iter().enumerate().filter_map(|(index, slot)| {
+                let rules = self.rules_within(view.slot(slot), true, levels - 1);
+                (!rules.is_empty()).then(|| format!("[{index}]: {rules}"))
+            }));
+        }
         match &view.shape.kind {
             Kind::List(super::List { element, .. }) | Kind::Map { value: element, .. } => {
                 said.extend(
@@ -82,22 +94,17 @@ impl Wording {
                         .map(|each| self.say(Phrase::EachItem(&each))),
                 );
             }
-            Kind::Tuple(slots) if with_choices && levels > 0 => {
-                said.extend(slots.iter().enumerate().filter_map(|(index, slot)| {
-                    let rules = self.rules_within(view.slot(slot), true, levels - 1);
-                    (!rules.is_empty()).then(|| format!("[{index}]: {rules}"))
-                }));
-            }
             Kind::Union(union) if !view.takes(Within::Object) && !view.takes(Within::List) => {
                 said.extend(with_choices.then(|| rule(view.expected())));
                 let bodies = union
                     .variants
                     .iter()
                     .filter_map(|variant| variant.body.as_ref())
-                    .filter(|_| !with_choices && levels > 0);
-                said.extend(
-                    bodies.map(|body| self.rules_within(view.slot(body), false, levels - 1)),
-                );
+                    .filter(|_| levels > 0);
+                said.extend(bodies.map(|body| match with_choices {
+                    true => self.label_and_description(&body.rules.labels),
+                    false => self.rules_within(view.slot(body), false, levels - 1),
+                }));
                 said.extend(self.meanings(view, union));
             }
             Kind::Integer { .. }
@@ -163,18 +170,16 @@ impl Wording {
         }
         let view = view.bare();
         let inner = |inner| self.type_name_within(inner, name_of, levels - 1);
+        if let Some((slots, _)) = view.positions().filter(|_| levels > 0) {
+            let names: Vec<_> = slots.iter().map(|slot| inner(view.slot(slot))).collect();
+            return format!("[{}]", names.join(", "));
+        }
         match &view.shape.kind {
             Kind::List(list) if levels > 0 => {
                 self.say(Phrase::ListOf(&inner(view.element(&list.element))))
             }
             Kind::Map { value, .. } if levels > 0 => {
                 self.say(Phrase::MapOf(&inner(view.element(value))))
-            }
-            Kind::Tuple(slots) if levels > 0 => {
-                format!(
-                    "[{}]",
-                    slots.iter().map(|slot| inner(view.slot(slot))).collect::<Vec<_>>().join(", ")
-                )
             }
             Kind::Union(_) if view.value_type() == ValueType::Any => self.say(Phrase::UnionName),
             _ => self.say(Phrase::TypeName(view.value_type())),
@@ -220,9 +225,13 @@ impl Wording {
             expected = Expected::Type(of);
         }
         let details = match &bare.shape.kind {
-            Kind::Union(union) => self.join(self.meanings(bare, union)),
+            Kind::Union(union) => self.join(
+                [self.label_and_description(&view.scoped.rules.labels)]
+                    .into_iter()
+                    .chain(self.meanings(bare, union)),
+            ),
             Kind::Formatted(_) if bare.scoped.rules.range(ValueType::Any).is_none() => {
-                String::new()
+                self.label_and_description(&view.scoped.rules.labels)
             }
             _ => self.rules(view, false),
         };

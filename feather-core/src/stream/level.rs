@@ -14,6 +14,9 @@ use crate::syntax::{Keys, Stop, Within, lists, lookahead};
 /// After this much more text, a syntax fault is not going to turn out to be something else.
 const PATIENCE: usize = 64;
 
+/// Each chunk looks its keys up, so what stands under a longer one is shown only at the end.
+const MAX_KEY_BYTES: usize = 1024;
+
 pub(super) struct Level {
     pub kind: Within,
     start: usize,
@@ -100,6 +103,7 @@ impl Previewer {
             && !is_ours
             && (level.count == 0 || key.is_some_and(is_envelope_key));
         level.item = level.owned.as_ref().and_then(|owned| match key {
+            Some(key) if key.len() > MAX_KEY_BYTES => None,
             Some(key) => owned.member(key, level.variant, defs),
             None => owned.element(level.count, defs),
         });

@@ -1,10 +1,13 @@
 //! What a read has to report. Each note starts with an empty path, and parents add their
 //! segment on the way out, so that a clean reply pays nothing for paths.
 
-use crate::report::{Cause, Error, Issue, Path, Place, Repair, RepairKind, Segment};
+use crate::report::{Cause, Error, Issue, Path, Place, Repair, RepairKind, Segment, quote};
 
 pub const MAX_ISSUES: usize = 100;
 const MAX_REPAIRS: usize = 1000;
+/// Each note has a copy of the keys above it, so there is a limit to both.
+const MAX_PATHS: usize = 4096;
+const MAX_KEY_BYTES: usize = 256;
 
 #[derive(Clone)]
 pub enum NoteKind {
@@ -55,6 +58,10 @@ impl Notes {
     #[inline]
     pub fn repair_count(&self) -> usize {
         self.repairs
+    }
+
+    pub fn has_room_for_issue(&self) -> bool {
+        self.issues < MAX_ISSUES
     }
 
     #[inline]
@@ -116,7 +123,11 @@ impl Notes {
     /// Puts what was noted since `len` under `segment`.
     #[cold]
     pub fn prefix(&mut self, len: usize, segment: &Segment) {
-        self.since(len).iter_mut().for_each(|note| note.path.prefix(segment.clone()));
+        let last = self.list.len().saturating_sub(1);
+        let is_fault = self.fault().is_some() && last >= len.max(MAX_PATHS);
+        for index in (len..self.list.len().min(MAX_PATHS)).chain(is_fault.then_some(last)) {
+            self.list[index].path.prefix(segment.clone());
+        }
     }
 
     #[inline(always)]
@@ -128,7 +139,7 @@ impl Notes {
 
     #[cold]
     fn prefix_key(&mut self, len: usize, key: &str) {
-        self.prefix(len, &Segment::Key(key.to_owned()));
+        self.prefix(len, &Segment::Key(key[..quote::boundary(key, MAX_KEY_BYTES)].to_owned()));
     }
 
     /// Takes over the notes of a part that was read on its own, as if made at `at`.

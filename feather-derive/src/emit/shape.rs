@@ -37,7 +37,14 @@ fn kind(body: &Body<'_>, input: &Input<'_>) -> TokenStream {
             let fields = body.fields.iter().map(|field| named_field(field, input));
             let unknown =
                 if input.serde.deny_unknown_fields() { quote!(Deny) } else { quote!(Skip) };
-            quote!(__f::Kind::Object(__f::Object::new(const { &[#(#fields),*] }, __f::Unknown::#unknown)))
+            let name = input.serde.name().serialize_name().to_string();
+            let tagged = match input.serde.tag() {
+                TagType::Internal { tag } if matches!(input.data, Data::Struct(_)) => {
+                    quote!(.tagged(#tag, #name))
+                }
+                _ => quote!(),
+            };
+            quote!(__f::Kind::Object(__f::Object::new(const { &[#(#fields),*] }, __f::Unknown::#unknown)#tagged))
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::shape::{Child, Kind, List, ScopedRules, Shape};
 use crate::syntax::{Step, Stop};
 
 const fn list_of<T: Read>(len: Option<usize>, unique: bool) -> Shape {
-    Shape::new(Kind::List(List { element: Child::Static(T::shape_fn), len, unique }))
+    Shape::new(Kind::List(List::new(Child::Static(T::shape_fn), len, unique)))
 }
 
 #[inline(always)]

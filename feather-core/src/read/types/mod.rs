@@ -2,7 +2,7 @@
 
 mod collections;
 #[cfg(any(feature = "jiff", feature = "chrono"))]
-mod dates;
+pub(crate) mod dates;
 #[cfg(any(
     feature = "jiff",
     feature = "chrono",

@@ -3,7 +3,7 @@
 #[cfg(feature = "chrono")]
 mod chrono;
 #[cfg(feature = "jiff")]
-mod jiff;
+pub(crate) mod jiff;
 
 use crate::read::coerce;
 use crate::report::ValueType;
@@ -50,6 +50,10 @@ fn to_iso(text: &str, of: ValueType) -> Result<String, Misread> {
     let mut iso = String::with_capacity(32);
     if of != ValueType::Time {
         let (year, month, day) = rest.date()?;
+        // It stands for "unknown", and many languages have no such year.
+        if year == 0 {
+            return Err(Misread::WrongType);
+        }
         iso += &format!("{year:04}-{month:02}-{day:02}");
     }
     if matches!(of, ValueType::DateTime | ValueType::Instant) {

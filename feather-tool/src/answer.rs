@@ -8,8 +8,29 @@ use serde_json::value::RawValue;
 pub type Json = Box<RawValue>;
 pub type Answer = Extracted<Json>;
 
-pub fn read(reply: &str, schema: Option<&Schema>, mode: Mode) -> Result<Answer, Error> {
-    let options = Options::new().mode(mode);
+/// How a reply is to be read.
+#[derive(Clone, Default)]
+pub struct How {
+    pub mode: Mode,
+    pub hit_token_limit: bool,
+    pub reasoning_marks: Vec<[String; 2]>,
+}
+
+impl How {
+    pub fn options(&self) -> Options {
+        let options = Options::new().mode(self.mode).hit_token_limit(self.hit_token_limit);
+        self.reasoning_marks.iter().fold(options, |options, [open, close]| {
+            options.reasoning_marks(open.clone(), close.clone())
+        })
+    }
+
+    pub fn in_mode(&self, mode: Mode) -> Self {
+        Self { mode, ..self.clone() }
+    }
+}
+
+pub fn read(reply: &str, schema: Option<&Schema>, how: &How) -> Result<Answer, Error> {
+    let (options, mode) = (how.options(), how.mode);
     Ok(match schema.map(|schema| schema.extract_with(reply, &options)).transpose()? {
         // `Strict` changes nothing, but its `Value` would round a long integer.
         Some(answer) if mode != Mode::Strict => answer.map(json),

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use feather_core::{Locale, Mode, PromptStyle};
+use feather_core::{Locale, Mode, PromptStyle, Provider};
 use serde::de::DeserializeOwned;
 
+use crate::answer::How;
 use crate::jsonl::Layout;
 use crate::service::Settings;
 
@@ -17,6 +18,8 @@ use crate::service::Settings;
 pub enum Command {
     /// Print the format instructions to send to a model
     Prompt(Prompt),
+    /// Print a schema in the form that a provider's structured output accepts
+    Schema(ProviderForm),
     /// Print the answer in a reply as JSON, or read a whole log of replies
     Extract(Extract),
     /// Print the JSON in a reply, made valid, and list the repairs on standard error
@@ -37,6 +40,16 @@ pub struct Prompt {
     /// The language of the prompt
     #[arg(long, default_value = "en", value_parser = locale())]
     pub locale: Locale,
+}
+
+#[derive(Args)]
+pub struct ProviderForm {
+    /// The JSON Schema of the answer, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub schema: PathBuf,
+    /// Whose form to print
+    #[arg(long, value_parser = one_of::<Provider>(&["openai", "anthropic", "gemini", "llama_cpp", "ollama"]))]
+    pub provider: Provider,
 }
 
 #[derive(Args)]
@@ -65,6 +78,22 @@ pub struct Reading {
     /// The language of refusals, repairs and retry prompts
     #[arg(long, default_value = "en", value_parser = locale())]
     pub locale: Locale,
+    /// The model stopped at its token limit, so only a value with all its own closers is whole
+    #[arg(long)]
+    hit_token_limit: bool,
+    /// Further marks around reasoning; may be given several times
+    #[arg(long, num_args = 2, value_names = ["OPEN", "CLOSE"])]
+    reasoning_marks: Vec<String>,
+    /// Print the whole report as JSON, with each repair or issue as data
+    #[arg(long)]
+    pub report: bool,
+}
+
+impl Reading {
+    pub fn how(&self) -> How {
+        let reasoning_marks = self.reasoning_marks.as_chunks().0.to_vec();
+        How { mode: self.mode, hit_token_limit: self.hit_token_limit, reasoning_marks }
+    }
 }
 
 fn locale() -> impl TypedValueParser<Value = Locale> {

@@ -1,15 +1,21 @@
-//! `prompt`, `extract` and `repair`.
+//! `prompt`, `schema`, `extract` and `repair`.
 
 use feather_core::{PromptOptions, Schema};
 
 use crate::answer::{self, Answer};
-use crate::arguments::{Extract, Prompt, Reading};
+use crate::arguments::{Extract, Prompt, ProviderForm, Reading};
 use crate::failure::Failure;
+use crate::outcome::Outcome;
 use crate::{input, jsonl, outcome, terminal, underline};
 
 pub fn prompt(arguments: &Prompt) -> Result<(), Failure> {
     let options = PromptOptions::new().style(arguments.style).locale(arguments.locale);
     terminal::print(&input::schema(&arguments.schema)?.dump_prompt_with(&options))
+}
+
+pub fn schema(ProviderForm { schema, provider }: &ProviderForm) -> Result<(), Failure> {
+    let form = input::schema(schema)?.to_json_schema_for(*provider);
+    terminal::print(&form.map_err(|error| input::fault(schema, error))?.to_string())
 }
 
 pub fn extract(arguments: &Extract) -> Result<(), Failure> {
@@ -37,9 +43,15 @@ pub fn repair(reading: &Reading) -> Result<(), Failure> {
 
 fn print_answer(reading: &Reading, schema: Option<&Schema>) -> Result<Answer, Failure> {
     let reply = input::text(&reading.reply)?;
-    let answer = answer::read(&reply, schema, reading.mode)
+    let result = answer::read(&reply, schema, &reading.how());
+    if reading.report {
+        terminal::print(answer::json(Outcome::new(result.clone(), &reply, reading.locale)).get())?;
+    }
+    let answer = result
         .map_err(|error| Failure::Refused(underline::refusal(&reply, &error, reading.locale)))?;
-    terminal::print(answer.value.get())?;
+    if !reading.report {
+        terminal::print(answer.value.get())?;
+    }
     for loss in outcome::losses(&answer, reading.locale) {
         terminal::note(&format!("incomplete: {loss}"));
     }

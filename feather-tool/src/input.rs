@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use feather_core::Schema;
 
 use crate::failure::Failure;
@@ -16,7 +17,13 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// The file as UTF-8, whichever encoding its byte order mark names.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).clone();
+    Ok(Box::new(decoder.build(open_bytes(path)?)))
+}
+
+fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
     if !is_stdin(path) {
         return Ok(Box::new(File::open(path).map_err(|error| fault(path, error))?));
     }

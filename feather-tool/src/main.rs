@@ -21,6 +21,7 @@ use failure::Failure;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Prompt(arguments) => commands::prompt(&arguments),
+        Command::Schema(arguments) => commands::schema(&arguments),
         Command::Extract(arguments) => commands::extract(&arguments),
         Command::Repair(arguments) => commands::repair(&arguments),
         Command::Serve(settings) => service::serve(settings),

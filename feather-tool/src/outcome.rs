@@ -1,10 +1,17 @@
 //! The JSON that reports on one reply, in a log's results and in the service's replies.
 
-use feather_core::{Error, ErrorKind, Extracted, Issue, IssueCode, Locale};
+use std::cell::LazyCell;
+
+use feather_core::{
+    Error, ErrorKind, Extracted, Issue, IssueCode, Locale, Place, Repair, RepairKind, Segment,
+    Value,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::answer::{Answer, Json};
+
+const MAX_LISTED: usize = 1000;
 
 /// The answer, or why there is none.
 #[derive(Serialize, ToSchema)]
@@ -21,8 +28,12 @@ pub struct Accepted {
     /// The answer.
     #[schema(value_type = Value)]
     data: Json,
-    /// What was repaired, coerced or skipped: the first 1,000, and every loss.
+    /// What was repaired, coerced or skipped: the first 1,000, and the first 1,000 losses.
     repairs: Vec<String>,
+    /// The same, as data.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    repair_details: Vec<RepairDetail>,
     /// What `salvage` dropped or guessed. When it is there, `data` may be incomplete.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
@@ -30,6 +41,54 @@ pub struct Accepted {
     /// From `/v1/parse/robust`: whether a model wrote `data`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mended_by_model: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RepairDetail {
+    #[schema(value_type = String, example = "coerced")]
+    kind: RepairKind,
+    #[schema(example = "items[1].quantity")]
+    path: String,
+    line: usize,
+    column: usize,
+    /// The text in the reply. Null where something was supplied.
+    written: Option<String>,
+    /// The value at `path`, or the key, where the repair changed that and it is short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Value, required = false)]
+    became: Option<Value>,
+}
+
+impl RepairDetail {
+    fn new(repair: &Repair, reply: &str, data: &LazyCell<Value, impl FnOnce() -> Value>) -> Self {
+        use RepairKind::*;
+        let steps = repair.path.segments();
+        let became = match (repair.kind, steps.last()) {
+            (RenamedKey | UnquotedKey, Some(Segment::Key(key))) => Some(key.as_str().into()),
+            (Coerced | Literal | NumberSyntax | UnquotedText, _) => steps
+                .iter()
+                .try_fold(&**data, |value, step| match step {
+                    Segment::Key(key) => value.get(key),
+                    Segment::Index(index) => value.get(index),
+                })
+                .filter(|value| is_short(value))
+                .cloned(),
+            _ => None,
+        };
+        let Place { line, column, .. } = repair.place;
+        let written = repair.written(reply).map(str::to_owned);
+        Self { kind: repair.kind, path: repair.path.to_string(), line, column, written, became }
+    }
+}
+
+fn is_short(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => {
+            items.len() <= 16 && items.iter().all(|item| !item.is_array() && is_short(item))
+        }
+        Value::String(text) => text.len() <= 1000,
+        _ => !value.is_object(),
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -74,19 +133,31 @@ struct BadField {
 }
 
 impl Outcome {
-    pub fn new(result: Result<Answer, Error>, locale: Locale) -> Self {
+    pub fn new(result: Result<Answer, Error>, reply: &str, locale: Locale) -> Self {
         match result {
-            Ok(answer) => Self::Accepted(Accepted::new(answer, locale)),
+            Ok(answer) => Self::Accepted(Accepted::new(answer, reply, locale)),
             Err(error) => Self::Refused(Refused::new(&error, locale)),
         }
     }
 }
 
 impl Accepted {
-    pub fn new(answer: Answer, locale: Locale) -> Self {
+    pub fn new(answer: Answer, reply: &str, locale: Locale) -> Self {
+        let mut counts = [0, 0];
+        let is_listed = |repair: &&Repair| {
+            let count = &mut counts[usize::from(repair.kind.is_loss())];
+            *count += 1;
+            *count <= MAX_LISTED
+        };
+        let listed: Vec<_> = answer.repairs.iter().filter(is_listed).collect();
+        let data = LazyCell::new(|| serde_json::from_str(answer.value.get()).unwrap_or_default());
         Self {
             success: true,
-            repairs: answer.repairs.iter().map(|repair| repair.message_in(locale)).collect(),
+            repairs: listed.iter().map(|repair| repair.message_in(locale)).collect(),
+            repair_details: listed
+                .iter()
+                .map(|repair| RepairDetail::new(repair, reply, &data))
+                .collect(),
             losses: losses(&answer, locale),
             data: answer.value,
             mended_by_model: None,
@@ -126,5 +197,5 @@ impl Reasons {
 
 pub fn losses<T>(answer: &Extracted<T>, locale: Locale) -> Vec<String> {
     let lost = answer.repairs.iter().filter(|repair| repair.kind.is_loss());
-    lost.map(|repair| repair.message_in(locale)).collect()
+    lost.take(MAX_LISTED).map(|repair| repair.message_in(locale)).collect()
 }

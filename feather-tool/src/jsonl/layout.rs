@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use clap::Args;
+use feather_core::{Reply, ResponseError};
 use serde_json::value::RawValue;
 
 use crate::answer::Json;
@@ -11,10 +12,10 @@ use crate::answer::Json;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "With --jsonl")]
 pub struct Layout {
-    /// The field that holds the reply: a key, or a JSON Pointer such as /choices/0/message/content
-    #[arg(long, value_name = "NAME", default_value = "reply", requires = "jsonl")]
-    field: String,
-    /// A field to copy into each result as "id"
+    /// The field that holds the reply: a key, or a JSON Pointer [default: reply, or an API's response]
+    #[arg(long, value_name = "NAME", requires = "jsonl")]
+    field: Option<String>,
+    /// A field to copy into each result as "id" [default: custom_id, if a line has one]
     #[arg(long, value_name = "NAME", requires = "jsonl")]
     id: Option<String>,
     /// A longer line becomes an error line
@@ -33,21 +34,43 @@ pub fn record(line: &str) -> Result<Record<'_>, String> {
 }
 
 impl Layout {
-    pub fn reply(&self, record: &Record<'_>) -> Result<String, String> {
-        serde_json::from_str(field(record, &self.field, "--field")?.get()).map_err(|error| {
-            match error.is_data() {
-                true => format!("the field {:?} is not a string", self.field),
-                false => format!("the field {:?} is not valid text: {error}", self.field),
+    pub fn reply(&self, line: &str, record: &Record<'_>) -> Result<Reply, String> {
+        let name = self.field.as_deref().unwrap_or("reply");
+        let response = |json| Reply::from_response(&serde_json::from_str(json).unwrap_or_default());
+        let field = match field(record, name, "--field") {
+            Ok(field) => field.get(),
+            Err(missing) if self.field.is_some() => return Err(missing),
+            Err(missing) => return whole(response(line), missing),
+        };
+        let text = match serde_json::from_str::<String>(field) {
+            Ok(text) => text,
+            Err(error) if error.is_data() => {
+                return whole(response(field), format!("the field {name:?} is not a string"));
             }
-        })
+            Err(error) => return Err(format!("the field {name:?} is not valid text: {error}")),
+        };
+        // The field may be inside a response, which says why the model stopped.
+        let may_be_inside = name.starts_with('/') || record.contains_key("done");
+        Ok(Reply::new(
+            text,
+            may_be_inside && response(line).is_ok_and(|reply| reply.hit_token_limit),
+        ))
     }
 
     pub fn id(&self, record: &Record<'_>) -> Result<Option<Json>, String> {
-        let Some(name) = &self.id else { return Ok(None) };
+        let of_batch = || Some("custom_id").filter(|key| record.contains_key(*key));
+        let Some(name) = self.id.as_deref().or_else(of_batch) else { return Ok(None) };
         // These can only be white space between tokens, and must not reach the output raw.
         let id = field(record, name, "--id")?.get().replace(['\t', '\r'], " ");
         RawValue::from_string(id).map(Some).map_err(|error| error.to_string())
     }
+}
+
+/// `otherwise` is the fault if it is no response at all.
+fn whole(response: Result<Reply, ResponseError>, otherwise: String) -> Result<Reply, String> {
+    response.map_err(
+        |error| if error == ResponseError::Unknown { otherwise } else { error.to_string() },
+    )
 }
 
 fn field<'a>(record: &Record<'a>, name: &str, option: &str) -> Result<&'a RawValue, String> {

@@ -29,7 +29,7 @@ use worker::{Results, Worker};
 pub fn extract(reading: &Reading, layout: &Layout, schema: Option<Schema>) -> Result<(), Failure> {
     let batches = Batches::new(input::open(&reading.reply)?, layout.max_line_bytes.get());
     let worker =
-        Worker { schema, layout: layout.clone(), mode: reading.mode, locale: reading.locale };
+        Worker { schema, layout: layout.clone(), how: reading.how(), locale: reading.locale };
     let (mut inboxes, mut outboxes, mut threads) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
         let (inbox, batches) = mpsc::sync_channel::<Batch>(1);
@@ -49,6 +49,9 @@ pub fn extract(reading: &Reading, layout: &Layout, schema: Option<Schema>) -> Re
     for thread in threads {
         let ending = thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
         ending.map_err(|error| input::fault(&reading.reply, error))?;
+    }
+    if let Some(first) = tally.first_of_only_bad_lines() {
+        return Err(input::fault(&reading.reply, format!("no line holds a reply; {first}")));
     }
     terminal::note(&tally.to_string());
     Ok(())

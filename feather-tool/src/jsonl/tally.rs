@@ -67,6 +67,12 @@ impl Tally {
         self.repair_fields.merge(later.repair_fields);
     }
 
+    /// An empty log is no fault, since it may be one partition of many.
+    pub fn first_of_only_bad_lines(&self) -> Option<&str> {
+        let replies = self.clean + self.repaired + self.incomplete + self.refused;
+        self.first_bad_line.as_deref().filter(|_| replies == 0)
+    }
+
     pub fn headline(&self) -> String {
         let Self { clean, repaired, incomplete, refused, bad_lines, .. } = *self;
         let lines = clean + repaired + incomplete + refused + bad_lines;

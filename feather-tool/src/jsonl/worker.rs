@@ -1,12 +1,12 @@
 //! Turns a batch of lines into their results.
 
-use feather_core::{Locale, Mode, Schema};
+use feather_core::{Locale, Reply, Schema};
 use serde::Serialize;
 
 use super::batch::Batch;
 use super::layout::{self, Layout};
 use super::tally::Tally;
-use crate::answer::{self, Json};
+use crate::answer::{self, How, Json};
 use crate::outcome::Outcome;
 use crate::{input, terminal};
 
@@ -14,7 +14,7 @@ use crate::{input, terminal};
 pub struct Worker {
     pub schema: Option<Schema>,
     pub layout: Layout,
-    pub mode: Mode,
+    pub how: How,
     pub locale: Locale,
 }
 
@@ -48,9 +48,15 @@ impl Worker {
             let report = match self.reply(line.bytes.as_deref(), &mut id) {
                 Ok(None) => continue,
                 Ok(Some(reply)) => {
-                    let result = answer::read(&reply, self.schema.as_ref(), self.mode);
+                    let hit_token_limit = self.how.hit_token_limit || reply.hit_token_limit;
+                    let text = reply.answer_text();
+                    let result = answer::read(
+                        text,
+                        self.schema.as_ref(),
+                        &How { hit_token_limit, ..self.how.clone() },
+                    );
                     tally.count_reply(&result);
-                    Report::Reply(Outcome::new(result, self.locale))
+                    Report::Reply(Outcome::new(result, text, self.locale))
                 }
                 Err(error) => {
                     tally.count_bad_line(line.number, &error);
@@ -64,7 +70,7 @@ impl Worker {
     }
 
     /// `None` for a blank line. `id` is set even if the line then turns out to hold no reply.
-    fn reply(&self, line: Option<&[u8]>, id: &mut Option<Json>) -> Result<Option<String>, String> {
+    fn reply(&self, line: Option<&[u8]>, id: &mut Option<Json>) -> Result<Option<Reply>, String> {
         let limit = self.layout.max_line_bytes;
         let line = line
             .ok_or_else(|| format!("the line is longer than {limit} bytes (--max-line-bytes)"))?;
@@ -74,6 +80,6 @@ impl Worker {
         }
         let record = layout::record(line)?;
         *id = self.layout.id(&record)?;
-        self.layout.reply(&record).map(Some)
+        self.layout.reply(line, &record).map(Some)
     }
 }

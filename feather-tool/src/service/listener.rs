@@ -12,6 +12,7 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutStream;
 
 use super::{Service, routes};
 use crate::failure::Failure;
@@ -43,8 +44,11 @@ pub async fn run(service: &Arc<Service>) -> Result<(), Failure> {
             () = &mut stop => break,
         };
         _ = stream.set_nodelay(true);
-        let connection =
-            connections.watch(http.serve_connection(TokioIo::new(stream), router.clone()));
+        // A client that stops reading would hold its slot and its response for ever.
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(settings.timeout));
+        let connection = connections
+            .watch(http.serve_connection(TokioIo::new(Box::pin(stream)), router.clone()));
         tokio::spawn(async move {
             _ = connection.await;
             drop(slot);

@@ -7,7 +7,7 @@ use utoipa::{IntoResponses, OpenApi};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use super::problem::Problem;
-use super::routes::{choice, fields, health, parse, prompt, repair, robust, validate};
+use super::routes::{choice, fields, health, parse, prompt, repair, robust, schema, validate};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -24,6 +24,7 @@ use super::routes::{choice, fields, health, parse, prompt, repair, robust, valid
         choice::extract_choice,
         fields::extract_fields,
         prompt::prompt,
+        schema::schema,
         health::health
     ),
     components(schemas(Problem))

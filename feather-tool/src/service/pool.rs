@@ -7,13 +7,19 @@ use tokio::sync::oneshot;
 use super::problem::Problem;
 use crate::failure::Failure;
 
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
 /// The blocking threads of a runtime of its own. Under load they take job after job from its queue,
 /// where a semaphore would put one to sleep and wake another for each.
 pub struct Pool(Handle);
 
 impl Pool {
     pub fn new(threads: usize) -> Result<Self, Failure> {
-        let runtime = Builder::new_current_thread().max_blocking_threads(threads).build();
+        let runtime = Builder::new_current_thread()
+            .max_blocking_threads(threads)
+            .thread_stack_size(STACK_BYTES)
+            .build();
         // Never dropped, since that would wait for work that has outlived its request.
         Ok(Self(Box::leak(Box::new(runtime.map_err(super::cant_start)?)).handle().clone()))
     }

@@ -1,6 +1,5 @@
 //! Compiles the schemas in requests, and keeps the most recent.
 
-use std::num::NonZero;
 use std::sync::{Mutex, PoisonError};
 
 use feather_core::Schema;
@@ -10,14 +9,15 @@ use serde_json::value::RawValue;
 use super::Service;
 use super::problem::Problem;
 
-const CAPACITY: NonZero<usize> = NonZero::new(128).unwrap();
+const MAX_SCHEMAS: usize = 128;
+const MAX_BYTES: usize = 64 << 20;
 
 /// Keyed by the schema's text, so that a known one is not even parsed.
 pub struct Schemas(Mutex<LruCache<String, Schema>>);
 
 impl Schemas {
     pub fn new() -> Self {
-        Self(Mutex::new(LruCache::new(CAPACITY)))
+        Self(Mutex::new(LruCache::unbounded()))
     }
 
     fn compiled(&self, text: &str) -> Result<Schema, String> {
@@ -27,7 +27,14 @@ impl Schemas {
         }
         let document = serde_json::from_str(text).map_err(|error| error.to_string())?;
         let schema = Schema::from_json_schema(&document).map_err(|error| error.to_string())?;
-        cache().put(text.to_owned(), schema.clone());
+        let mut cache = cache();
+        cache.put(text.to_owned(), schema.clone());
+        let bytes = |cache: &LruCache<_, Schema>| {
+            cache.iter().map(|(_, schema)| schema.estimated_bytes()).sum::<usize>()
+        };
+        while cache.len() > MAX_SCHEMAS || bytes(&cache) > MAX_BYTES {
+            cache.pop_lru();
+        }
         Ok(schema)
     }
 }

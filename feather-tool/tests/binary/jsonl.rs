@@ -81,3 +81,50 @@ fn a_line_is_answered_before_the_input_ends() {
     assert_has(first, "[7]");
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn batch_output_needs_no_field_and_its_finish_reason_counts() {
+    let openai = |id, reason| {
+        let choice = json!({"message": {"content": "- 1\n- 2"}, "finish_reason": reason});
+        json!({"custom_id": id, "response": {"body": {"choices": [choice]}}, "error": null})
+    };
+    let message = json!({"content": [{"type": "text", "text": "[3]"}], "stop_reason": "end_turn"});
+    let lines = [
+        openai("a", "stop"),
+        openai("b", "length"),
+        json!({"custom_id": "c", "result": {"type": "succeeded", "message": message}}),
+        json!({"custom_id": "d", "result": {"type": "expired"}}),
+    ];
+    let schema = file(json!({"type": "array", "items": {"type": "integer"}}));
+    let ran = run(
+        &["extract", "--jsonl", "--schema", path(&schema)],
+        lines.map(|line| format!("{line}\n")).concat(),
+    );
+    let got: Value = results(&ran.stdout)
+        .iter()
+        .map(|result| json!([result["id"], result["data"], result["kind"]]))
+        .collect();
+    assert_eq!(
+        got,
+        json!([
+            ["a", [1, 2], null],
+            ["b", null, "truncated"],
+            ["c", [3], null],
+            ["d", null, "bad_line"]
+        ])
+    );
+}
+
+#[test]
+fn a_log_with_no_reply_is_a_usage_error() {
+    let ran = run(&["extract", "--jsonl"], "{\"answer\": \"[1]\"}\n");
+    assert_eq!(ran.status, 2);
+    assert_has(ran.stderr, "no line holds a reply; line 1: the line has no field");
+}
+
+#[test]
+fn utf16_with_a_byte_order_mark_is_read() {
+    let bytes: Vec<u8> =
+        format!("\u{feff}{}", log(["['é']"])).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(results(&run(&["extract", "--jsonl"], bytes).stdout)[0]["data"], json!(["é"]));
+}

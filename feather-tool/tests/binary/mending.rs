@@ -156,18 +156,23 @@ fn a_silent_model_times_out() {
 }
 
 #[test]
-fn the_model_may_neither_add_nor_drop_a_field() {
-    let text = r#"{"a": 3 * 4, "b": "x [ y"}"#;
+fn the_model_may_change_no_value() {
+    let rows = r#"[{"n" 1}, {"n" 2}, {"n" 3}]"#;
     let versions = [
-        (r#"{"a": 12, "b": "x [ y", "tags": ["made", "up"]}"#, "does not give"),
-        (r#"{"a": 12}"#, "leaves out"),
+        (rows, r#"[{"n": 1}]"#, "leaves out"),
+        (rows, r#"[{"n": 1}, {"n": 3}, {"n": 2}]"#, "does not give"),
+        (r#"{"name" "David"}"#, r#"{"name": "David", "id": "id"}"#, "does not give"),
+        (r#"{"n" "not sure"}"#, r#"{"n": 0}"#, "leaves out"),
+        (r#"{"n" -3.5}"#, r#"{"n": 3.5}"#, "leaves out"),
+        (r#"{"a" 1, "b": 2}"#, r#"{"b": 1, "a": 2}"#, "does not give"),
+        (r#"{"a": 3 * 4}"#, r#"{"a": 12}"#, "leaves out"),
     ];
-    let good = completion(r#"{"a": 12, "b": "x [ y"}"#, "stop");
-    let responses = versions.iter().map(|(version, _)| completion(version, "stop"));
+    let good = completion(r#"[{"n": 1}, {"n": 2}, {"n": 3}]"#, "stop");
+    let responses = versions.iter().map(|(_, version, _)| completion(version, "stop"));
     let setup = Setup::new(&[], responses.chain([good]).collect());
-    let parse = || setup.server.post("/v1/parse/robust", json!({"text": text}));
-    for (_, reason) in versions {
-        assert_has(&parse()["not_mended"], reason);
+    let parse = |text| setup.server.post("/v1/parse/robust", json!({"text": text}));
+    for (text, _, reason) in versions {
+        assert_has(&parse(text)["not_mended"], reason);
     }
-    assert_eq!(parse()["data"], json!({"a": 12, "b": "x [ y"}));
+    assert_eq!(parse(rows)["data"], json!([{"n": 1}, {"n": 2}, {"n": 3}]));
 }

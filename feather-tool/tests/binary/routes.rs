@@ -75,7 +75,7 @@ fn repair_lists_its_repairs_even_when_it_fails() {
     let server = Server::start();
     let repairs = json!(["a: quoted a key (line 1, column 2)"]);
     let repaired = server.post("/v1/repair", json!({"text": "{a: 1}"}));
-    assert_eq!(repaired, json!({"success": true, "data": {"a": 1}, "repairs": repairs}));
+    assert_eq!((&repaired["data"], &repaired["repairs"]), (&json!({"a": 1}), &repairs));
     let refused = server.post("/v1/repair", json!({"text": "{a: 1, \"b\": 2 + 3}"}));
     assert_eq!(refused["attempted_repairs"], repairs);
 }
@@ -142,7 +142,7 @@ fn the_docs_cover_every_route_and_need_no_other_site() {
     let server = Server::start();
     let text = server.get("/openapi.json").1;
     let document: Value = serde_json::from_str(&text).unwrap();
-    assert_eq!(document["paths"].as_object().unwrap().len(), 8);
+    assert_eq!(document["paths"].as_object().unwrap().len(), 9);
     for reference in text.split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(document.pointer(pointer).is_some(), "{pointer}");
@@ -150,4 +150,32 @@ fn the_docs_cover_every_route_and_need_no_other_site() {
     let page = server.get("/docs").1;
     assert!(page.contains("swagger-ui-bundle.js") && !page.contains("://"));
     assert_eq!(server.get("/docs/swagger-ui-bundle.js").0, 200);
+}
+
+#[test]
+fn a_request_may_give_the_token_limit_and_reasoning_marks() {
+    let server = Server::start();
+    let cut = server
+        .post("/v1/parse", json!({"text": "- a\n- b", "format": "list", "hit_token_limit": true}));
+    assert_eq!(cut["kind"], "truncated");
+    let marked = json!({"text": "<plan>[1]</plan>[2]", "reasoning_marks": [["<plan>", "</plan>"]]});
+    assert_eq!(server.post("/v1/parse", marked)["data"], json!([2]));
+}
+
+#[test]
+fn a_repair_says_what_was_written_and_what_it_became() {
+    let request =
+        json!({"text": r#"{"name": "A", "quantity": "1,200"}"#, "schema": order_schema()});
+    let detail = &Server::start().post("/v1/parse", request)["repair_details"][0];
+    assert_eq!((&detail["written"], &detail["became"]), (&json!("\"1,200\""), &json!(1200)));
+}
+
+#[test]
+fn schema_gives_a_providers_form() {
+    let form = Server::start()
+        .post("/v1/schema", json!({"schema": order_schema(), "provider": "anthropic"}));
+    assert_eq!(
+        form["schema"]["properties"]["quantity"],
+        json!({"type": "integer", "description": "At least 1."})
+    );
 }

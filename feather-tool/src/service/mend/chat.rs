@@ -5,6 +5,7 @@
 use std::thread;
 use std::time::Instant;
 
+use feather_core::Reply;
 use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::{Response, Uri};
@@ -112,14 +113,11 @@ fn unreachable(error: &ureq::Error) -> String {
 }
 
 fn content(completion: &Value) -> Result<String, String> {
-    let choice = &completion["choices"][0];
-    let text = |key| choice["message"][key].as_str().filter(|text: &&str| !text.is_empty());
-    let reason = match (choice["finish_reason"].as_str(), text("content")) {
-        _ if text("refusal").is_some() => "the model declined",
-        (Some("length"), _) => "the model hit its token limit",
-        (Some("content_filter" | "abort" | "error" | "repetition"), _) => "the model was stopped",
-        (_, Some(content)) => return Ok(content.into()),
-        (_, None) => "the model's endpoint sent no chat completion with text in it",
+    let reason = match Reply::from_response(completion) {
+        Ok(Reply { refusal: Some(_), .. }) => "the model declined",
+        Ok(Reply { hit_token_limit: true, .. }) => "the model hit its token limit, or was stopped",
+        Ok(Reply { text, .. }) if !text.is_empty() => return Ok(text),
+        _ => "the model's endpoint sent no chat completion with text in it",
     };
     Err(reason.into())
 }

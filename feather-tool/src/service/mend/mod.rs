@@ -2,17 +2,18 @@
 
 mod backoff;
 mod chat;
+mod content;
 mod invention;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use feather_core::{Error, Locale, Mode, Schema, Value};
+use feather_core::{Error, Locale, Schema, Value};
 
 use super::pool::Pool;
 use super::problem::Problem;
 use super::settings::ModelSettings;
-use crate::answer::{self, Answer};
+use crate::answer::{self, Answer, How};
 use crate::failure::Failure;
 use crate::terminal;
 use chat::Chat;
@@ -57,12 +58,18 @@ impl Mender {
         let text = self.chat.ask(&prompt, deadline).inspect_err(|reason| terminal::note(reason))?;
 
         // Never salvaged, and never quoted: the caller's reply is the one to report on.
-        let mut answer = answer::read(&text, schema.as_ref(), Mode::Repair)
+        let mut answer = answer::read(&text, schema.as_ref(), &How::default())
             .map_err(|error| format!("the model's version was refused too ({})", error.kind()))?;
         if self.chat.reveals_key(answer.value.get()) {
             return Err("the model's version was withheld, since it holds the API key".into());
         }
-        if let Some(reason) = invention::found_in(&text, reply, error) {
+        // As the model wrote it, since reading may convert a value.
+        let written = feather_core::repair(&text).map_or(text, |json| json.value);
+        let declared =
+            schema.as_ref().map(|schema| schema.to_json_schema().to_string()).unwrap_or_default();
+        if let Some(reason) =
+            content::change(reply, &written, |key| declared.contains(&format!("\"{key}\":")))
+        {
             return Err(format!("the model's version {reason}"));
         }
         // These point into the model's text, which the caller never sees.

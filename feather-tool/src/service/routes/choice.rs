@@ -1,6 +1,6 @@
 use axum::extract::State;
 use axum::response::Response;
-use feather_core::{Field, Options, Schema};
+use feather_core::{Field, Schema};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -38,10 +38,9 @@ struct Choice {
     responses((status = 200, description = "The choice, or a refusal.", body = Choice), Problems))]
 pub async fn extract_choice(State(service): Shared, body: JsonBody) -> Response {
     let reply = service.respond(move |_| {
-        let ChoiceRequest { text, choices, mode, locale } = body.decode()?;
-        let options = Options::new().mode(mode.unwrap_or_default());
-        let result = schema(choices)?.extract_with(&text, &options);
-        let locale = locale.unwrap_or_default();
+        let (ChoiceRequest { text, choices, .. }, how, locale) = ChoiceRequest::decode(&body)?;
+        let result = schema(choices)?.extract_with(&text, &how.options());
+
         Ok(Choice {
             status: Status::new(result.as_ref().err(), locale),
             losses: result.iter().flat_map(|answer| outcome::losses(answer, locale)).collect(),

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::request::request;
 use super::status::Status;
+use crate::answer::How;
 use crate::service::Shared;
 use crate::service::body::JsonBody;
 use crate::service::openapi::Problems;
@@ -17,7 +18,8 @@ use crate::service::problem::Problem;
 
 const MAX_PATTERNS: usize = 64;
 const MAX_PATTERN_BYTES: usize = 1024;
-const MAX_COMPILED_BYTES: usize = 4 << 20;
+/// Shared among at least eight patterns.
+const MAX_COMPILED_BYTES: usize = 32 << 20;
 
 request!(FieldsRequest, "Score: 8 of 10\nVerdict: pass", {
     /// A regular expression for each field.
@@ -61,13 +63,21 @@ pub async fn extract_fields(
 ) -> Response {
     let reply = service.respond(move |_| {
         let Query(query) = query.map_err(|error| Problem::bad_request(error.body_text()))?;
-        let FieldsRequest { text, patterns, mode: _mode, locale } = match query.text {
+        let (text, patterns, how, locale) = match query.text {
             Some(text) => {
-                FieldsRequest { text, patterns: body.decode()?, mode: query.mode, locale: None }
+                (text, body.decode()?, How::default().in_mode(query.mode.unwrap_or_default()), None)
             }
-            None => body.decode()?,
+            None => {
+                let (request, how, _) = FieldsRequest::decode(&body)?;
+                (request.text, request.patterns, how, request.locale)
+            }
         };
-        let result = feather_core::capture_fields(&text, patterns.keys().zip(&compile(&patterns)?));
+        let compiled = compile(&patterns)?;
+        let result = feather_core::capture_fields_with(
+            &text,
+            patterns.keys().zip(&compiled),
+            &how.options(),
+        );
         let locale = locale.or(query.locale).unwrap_or_default();
         Ok(Fields { status: Status::new(result.as_ref().err(), locale), fields: result.ok() })
     });
@@ -77,18 +87,21 @@ pub async fn extract_fields(
 fn compile(patterns: &BTreeMap<String, String>) -> Result<Vec<Regex>, Problem> {
     match patterns.len() {
         0 => Err(Problem::bad_request("give at least one pattern")),
-        1..=MAX_PATTERNS => patterns.iter().map(|(name, text)| compile_one(name, text)).collect(),
+        1..=MAX_PATTERNS => patterns
+            .iter()
+            .map(|(name, text)| compile_one(name, text, MAX_COMPILED_BYTES / patterns.len().max(8)))
+            .collect(),
         _ => Err(Problem::too_large("the request", MAX_PATTERNS, "patterns")),
     }
 }
 
-fn compile_one(name: &str, pattern: &str) -> Result<Regex, Problem> {
+fn compile_one(name: &str, pattern: &str, max_bytes: usize) -> Result<Regex, Problem> {
     let what = format!("the pattern for {name:?}");
     if pattern.len() > MAX_PATTERN_BYTES {
         return Err(Problem::too_large(&what, MAX_PATTERN_BYTES, "bytes"));
     }
     let mut builder = RegexBuilder::new(pattern);
-    builder.case_insensitive(true).multi_line(true).size_limit(MAX_COMPILED_BYTES);
+    builder.case_insensitive(true).multi_line(true).size_limit(max_bytes).dfa_size_limit(max_bytes);
     builder.build().map_err(|error| match error {
         regex::Error::CompiledTooBig(limit) => Problem::too_large(&what, limit, "bytes, compiled"),
         error => Problem::bad_request(format!("{what} is not valid: {error}")),

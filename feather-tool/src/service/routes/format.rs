@@ -1,11 +1,11 @@
 //! The kinds of answer that `/v1/parse` reads.
 
-use feather_core::{Error, Mode, Options, StructuredOutput};
+use feather_core::{Error, Options, StructuredOutput};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use crate::answer::{self, Answer, Json, json};
+use crate::answer::{self, Answer, How, Json, json};
 use crate::service::problem::Problem;
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
@@ -19,10 +19,10 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn read(self, reply: &str, mode: Mode) -> Result<Answer, Error> {
-        let options = Options::new().mode(mode);
+    pub fn read(self, reply: &str, how: &How) -> Result<Answer, Error> {
+        let options = how.options();
         match self {
-            Self::Json => answer::read(reply, None, mode),
+            Self::Json => answer::read(reply, None, how),
             Self::List => Ok(Vec::<Value>::extract_with(reply, &options)?.map(json)),
             Self::Number => number(reply, &options),
             Self::Boolean => Ok(bool::extract_with(reply, &options)?.map(json)),

@@ -9,6 +9,7 @@ pub mod prompt;
 pub mod repair;
 mod request;
 pub mod robust;
+pub mod schema;
 mod status;
 pub mod validate;
 
@@ -32,6 +33,7 @@ pub fn router(service: &Arc<Service>) -> Router {
         .route("/v1/extract/choice", post(choice::extract_choice))
         .route("/v1/extract/fields", post(fields::extract_fields))
         .route("/v1/prompt", post(prompt::prompt))
+        .route("/v1/schema", post(schema::schema))
         .route_layer(middleware::from_fn_with_state(Arc::clone(service), guard::guard))
         .route("/health", get(health::health))
         .merge(openapi::pages(service.token.is_some()))

@@ -20,15 +20,15 @@ request!(ParseRequest, "Sure! {name: 'Acme Corp', quantity: '12',}", {
     responses((status = 200, description = "The answer, or a refusal.", body = Outcome), Problems))]
 pub async fn parse(State(service): Shared, body: JsonBody) -> Response {
     let reply = service.respond(move |service| {
-        let ParseRequest { text, format, schema, mode, locale } = body.decode()?;
-        let (format, mode) = (format.unwrap_or_default(), mode.unwrap_or_default());
+        let (ParseRequest { text, format, schema, .. }, how, locale) = ParseRequest::decode(&body)?;
+        let format = format.unwrap_or_default();
         let result = match schema {
             Some(schema) => {
-                answer::read(&text, Some(&service.schema(&format.narrow(schema)?)?), mode)
+                answer::read(&text, Some(&service.schema(&format.narrow(schema)?)?), &how)
             }
-            None => format.read(&text, mode),
+            None => format.read(&text, &how),
         };
-        Ok(Outcome::new(result, locale.unwrap_or_default()))
+        Ok(Outcome::new(result, &text, locale))
     });
     reply.await
 }

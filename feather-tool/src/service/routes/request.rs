@@ -1,6 +1,31 @@
 //! The fields that all requests about a reply share.
 
-/// Declares a request with `text`, `mode` and `locale` around its own fields.
+use feather_core::Mode;
+
+use crate::answer::How;
+use crate::service::problem::Problem;
+
+const MAX_MARKS: usize = 16;
+const MAX_MARK_BYTES: usize = 64;
+
+pub fn how(
+    mode: Option<Mode>,
+    hit_token_limit: Option<bool>,
+    reasoning_marks: Vec<[String; 2]>,
+) -> Result<How, Problem> {
+    if reasoning_marks.len() > MAX_MARKS {
+        return Err(Problem::too_large("reasoning_marks", MAX_MARKS, "pairs"));
+    } else if reasoning_marks.iter().flatten().any(|mark| mark.len() > MAX_MARK_BYTES) {
+        return Err(Problem::too_large("a reasoning mark", MAX_MARK_BYTES, "bytes"));
+    }
+    Ok(How {
+        mode: mode.unwrap_or_default(),
+        hit_token_limit: hit_token_limit.unwrap_or_default(),
+        reasoning_marks,
+    })
+}
+
+/// Declares a request with `text` and the options for reading it around its own fields.
 ///
 /// serde's `flatten` would do, but it can neither refuse a misspelt field nor leave a schema unparsed.
 macro_rules! request {
@@ -18,6 +43,21 @@ macro_rules! request {
             /// The language of messages: `en` (the default) or `ja`.
             #[schema(value_type = Option<String>, example = "en")]
             locale: Option<feather_core::Locale>,
+            /// The model stopped at its token limit, so only a value with all its own closers is whole.
+            hit_token_limit: Option<bool>,
+            /// Further pairs of marks around reasoning, at most 16.
+            #[schema(value_type = Option<Vec<Vec<String>>>, example = json!([["<plan>", "</plan>"]]))]
+            reasoning_marks: Option<Vec<[String; 2]>>,
+        }
+
+        impl $name {
+            /// The request, and how to read its text and word the reply.
+            fn decode(body: &$crate::service::body::JsonBody) -> Result<(Self, $crate::answer::How, feather_core::Locale), $crate::service::problem::Problem> {
+                let mut request: Self = body.decode()?;
+                let marks = request.reasoning_marks.take().unwrap_or_default();
+                let (how, locale) = ($crate::service::routes::request::how(request.mode, request.hit_token_limit, marks)?, request.locale.unwrap_or_default());
+                Ok((request, how, locale))
+            }
         }
     };
 }

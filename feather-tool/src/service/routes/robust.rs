@@ -24,13 +24,18 @@ request!(RobustRequest, "{\"name\": \"Acme Corp\", \"quantity\": 3 * 4}", {
     responses((status = 200, description = "The answer, or a refusal.", body = Outcome), Problems))]
 pub async fn parse_robust(State(service): Shared, body: JsonBody) -> Result<Response, Problem> {
     let first_reading = service.run(move |service| {
-        let RobustRequest { text, schema, mode, locale } = body.decode()?;
+        let (RobustRequest { text, schema, .. }, how, locale) = RobustRequest::decode(&body)?;
         let schema = schema.map(|schema| service.schema(&schema)).transpose()?;
-        let (mode, locale) = (mode.unwrap_or_default(), locale.unwrap_or_default());
-        let result = answer::read(&text, schema.as_ref(), mode);
-        Ok((result.map_err(|error| Case { reply: text, schema, error, locale }), mode, locale))
+
+        let result = answer::read(&text, schema.as_ref(), &how);
+        Ok((
+            result.map_err(|error| Case { reply: text.clone(), schema, error, locale }),
+            text,
+            how,
+            locale,
+        ))
     });
-    let (result, mode, locale) = first_reading.await?;
+    let (result, text, how, locale) = first_reading.await?;
     let needs_model = result.is_err();
     let result = match result {
         Ok(answer) => Ok(answer),
@@ -38,7 +43,10 @@ pub async fn parse_robust(State(service): Shared, body: JsonBody) -> Result<Resp
             let error = case.error.clone();
             let mended = match &service.mender {
                 None => Err("no model is configured".into()),
-                Some(_) if mode == Mode::Strict => Err("strict mode repairs nothing".into()),
+                Some(_) if how.hit_token_limit => {
+                    Err("the model was not asked: the reply may be cut off".into())
+                }
+                Some(_) if how.mode == Mode::Strict => Err("strict mode repairs nothing".into()),
                 Some(mender) => mender.mend(case).await?,
             };
             mended.map_err(|reason| (error, reason))
@@ -47,7 +55,7 @@ pub async fn parse_robust(State(service): Shared, body: JsonBody) -> Result<Resp
     let reply = service.respond(move |_| {
         Ok(match result {
             Ok(answer) => {
-                let mut accepted = Accepted::new(answer, locale);
+                let mut accepted = Accepted::new(answer, &text, locale);
                 accepted.mended_by_model = Some(needs_model);
                 Outcome::Accepted(accepted)
             }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::request::request;
-use crate::answer::{self, Answer, Json};
+use crate::answer::{self, Answer, How, Json};
 use crate::outcome::Reasons;
 use crate::service::Shared;
 use crate::service::body::JsonBody;
@@ -38,9 +38,9 @@ struct Validation {
     responses((status = 200, description = "The verdict.", body = Validation), Problems))]
 pub async fn validate(State(service): Shared, body: JsonBody) -> Response {
     let reply = service.respond(move |service| {
-        let ValidateRequest { text, schema, mode, locale } = body.decode()?;
-        let result = as_it_stands(&text, &service.schema(&schema)?, mode.unwrap_or_default());
-        let (locale, error) = (locale.unwrap_or_default(), result.as_ref().err());
+        let (ValidateRequest { text, schema, .. }, how, locale) = ValidateRequest::decode(&body)?;
+        let result = as_it_stands(&text, &service.schema(&schema)?, &how);
+        let error = result.as_ref().err();
         Ok(Validation {
             valid: error.is_none(),
             success: error.is_none(),
@@ -52,11 +52,11 @@ pub async fn validate(State(service): Shared, body: JsonBody) -> Response {
     reply.await
 }
 
-fn as_it_stands(reply: &str, schema: &Schema, mode: Mode) -> Result<Answer, Error> {
-    let strictly = |text: &str| answer::read(text, Some(schema), Mode::Strict);
+fn as_it_stands(reply: &str, schema: &Schema, how: &How) -> Result<Answer, Error> {
+    let strictly = |text: &str| answer::read(text, Some(schema), &how.in_mode(Mode::Strict));
     match strictly(reply) {
-        Err(error) if mode != Mode::Strict && error.kind() != ErrorKind::Invalid => {
-            let span = locate(reply, schema)?;
+        Err(error) if how.mode != Mode::Strict && error.kind() != ErrorKind::Invalid => {
+            let span = locate(reply, schema, &how.in_mode(Mode::Repair).options())?;
             // With the prose blanked and not cut, lines and columns stay those of the reply.
             let blanks = reply[..span.start].chars().map(|c| if c == '\n' { c } else { ' ' });
             strictly(&(blanks.collect::<String>() + &reply[span]))
@@ -65,14 +65,14 @@ fn as_it_stands(reply: &str, schema: &Schema, mode: Mode) -> Result<Answer, Erro
     }
 }
 
-fn locate(reply: &str, schema: &Schema) -> Result<Range<usize>, Error> {
-    let typed = schema.extract_with(reply, &Options::new());
+fn locate(reply: &str, schema: &Schema, options: &Options) -> Result<Range<usize>, Error> {
+    let typed = schema.extract_with(reply, options);
     let is_settled = match &typed {
         Ok(answer) => answer.repairs.is_empty(),
         Err(error) => matches!(error.kind(), ErrorKind::Ambiguous | ErrorKind::Truncated),
     };
     // An invalid answer has no span, and a repaired one may be only the inside of a wrapper.
-    let untyped = (!is_settled).then(|| feather_core::repair(reply).ok()).flatten();
+    let untyped = (!is_settled).then(|| feather_core::repair_with(reply, options).ok()).flatten();
     untyped.map_or(typed.map(|answer| answer.span), |json| Ok(json.span))
 }
 

@@ -87,7 +87,7 @@ fn echoes_and_fragments_are_not_answers() {
     );
     reads!(Node:
         r#""label": "a", "children": [{"label": "b", "children": []}]"# => "refused",
-        "label: a\nchildren: [{\"label\": \"b\", \"children\": []}]" => "refused",
+        "label: a\nchildren: [{\"label\": \"b\", \"children\": []}]" => r#"{"label":"a","children":[{"label":"b","children":[]}]}"#,
     );
     reads!(Person:
         r#"{"error": {"name": "RateLimit", "code": 429}}"# => "not_found",

@@ -95,3 +95,8 @@ fn every_promised_reading_case_is_recovered_and_none_is_wrong() {
 fn every_promised_import_case_is_recovered_and_none_is_wrong() {
     check_with_schemas(cases::IMPORTS);
 }
+
+#[test]
+fn every_promised_notation_case_is_recovered_and_none_is_wrong() {
+    check_with_schemas(cases::NOTATIONS);
+}

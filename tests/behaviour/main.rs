@@ -16,6 +16,7 @@ mod limits;
 mod messages;
 mod modes;
 mod no_json;
+mod notations;
 mod outside;
 mod parts;
 mod prompts;

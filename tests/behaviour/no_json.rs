@@ -21,7 +21,7 @@ fn key_value_lines() {
     reads!(Person:
         "Name: Ann\nAge: N/A\nEmail: null" => r#"{"name":"Ann"}"#,
         "Name: Ann\nEmail address: a@b.c" => "invalid email:misnamed_key",
-        "name: Ann\nemployer:\n  id: 4" => "ambiguous",
+        "name: Ann\nemployer:\n  id: 4" => "invalid id:misnamed_key",
         "Sorry, I need more. Please send:\n- Name: the full name\n- Email: if any" => "not_found",
     );
     reads!(Action: "tool: finish\nanswer: At 10:30, see https://example.com" => r#"{"tool":"finish","answer":"At 10:30, see https://example.com"}"#);

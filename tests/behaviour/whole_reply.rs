@@ -74,19 +74,25 @@ fn a_row_outside_is_never_lost() {
 #[test]
 fn json_inside_another_notation_is_a_part_of_it() {
     let finish = r#"{"tool": "finish", "answer": "a"}"#;
+    let content = format!("First.\n\n```json\n{finish}\n```");
+    let call = format!(
+        "<function=write_file>\n<parameter=path>\na.md\n</parameter>\n<parameter=content>\n{content}\n</parameter>\n</function>"
+    );
+    assert_eq!(Action::extract(&call).unwrap(), Action::WriteFile { path: "a.md".into(), content });
+    for outer in [
+        format!(
+            "<write_file>\n<path>a.json</path>\n<content>\n{finish}\n</content>\n</write_file>"
+        ),
+        format!("[[ ## content ## ]]\n{finish}"),
+    ] {
+        assert!(Action::extract(&outer).is_err(), "{outer}");
+    }
     refuses::<Action>(
         Cause::InsideOtherNotation,
         &[
-            &format!(
-                "<function=write_file>\n<parameter=content>\nFirst.\n\n```json\n{finish}\n```\n</parameter>\n</function>"
-            ),
-            &format!(
-                "<write_file>\n<path>a.json</path>\n<content>\n{finish}\n</content>\n</write_file>"
-            ),
-            &format!("write_file(path='a.json', content='{finish}')"),
+            &format!("save(data='{finish}')"),
             &format!("payload: |\n  {finish}"),
             &format!("```yaml\npayload: {finish}\n```"),
-            &format!("[[ ## content ## ]]\n{finish}"),
         ],
     );
     reads!(Order: format!("{ORDER}\n\nLoad it with `json.loads('{ORDER}')`.") => ORDER);

@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 47] = [
+pub const REPLIES: [(&str, [&str; 3]); 56] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -71,6 +71,15 @@ pub const REPLIES: [(&str, [&str; 3]); 47] = [
     ("boxes", ["", "\\boxed{1} ", ""]),
     ("paragraphs", ["", "name:\nx\ny: 1\n", "age: 1"]),
     ("blank lines", ["{\"name\": \"a\"}", "\n", "[1]"]),
+    ("yaml rows", ["```yaml\nname: a\ntags:\n", "  - # # é\n", "```"]),
+    ("yaml blocks", ["", "```yaml\nname: a\n```\n", ""]),
+    ("yaml flow", ["name: a\ntags: ", "[é, ", ""]),
+    ("elements", ["<name>a</name><tags>", "<item>#</item>", "</tags>"]),
+    ("open elements", ["", "<a><b>x</c> ", "\n<name>a</name>"]),
+    ("equal elements", ["", "<r><name>a</name></r> so: ", ""]),
+    ("table rows", ["| name | age |\n|-|-|\n", "| a | # |\n", ""]),
+    ("calls", ["", "<function=f><parameter=name>a</parameter></function>", ""]),
+    ("sections", ["[[ ## name ## ]]", "a[[ ## k# ## ]]", ""]),
     ("nested unions", ["{\"name\": \"a\", \"tree\": [", "~", "]}"]),
 ];
 

@@ -47,6 +47,7 @@ pub fn with_schemas(jsonl: &str) -> Vec<SchemaCase> {
 }
 
 pub const IMPORTS: &str = include_str!("imports.jsonl");
+pub const NOTATIONS: &str = include_str!("notations.jsonl");
 pub const READING: &str = include_str!("reading.jsonl");
 
 pub fn json_schemas() -> Value {

@@ -11,6 +11,7 @@ mod lists;
 mod members;
 mod nesting;
 mod no_json;
+mod notations;
 pub mod pieces;
 mod reasoning;
 mod residue;

@@ -191,9 +191,30 @@ pub fn past_framing(mut text: &str) -> &str {
 /// The parts of `text` that are not reasoning and not blank, or else where the reasoning starts
 /// that it ends in.
 pub fn visible<'t>(text: &'t str, options: &Options) -> Result<Vec<&'t str>, usize> {
+    visible_but(text, options, |_| false)
+}
+
+/// The same, where a tag that `is_field` picks is no reasoning.
+pub fn visible_but<'t>(
+    text: &'t str,
+    options: &Options,
+    is_field: impl Fn(&Tag<'_>) -> bool,
+) -> Result<Vec<&'t str>, usize> {
+    // Most replies have no mark at all, and then there is nothing to lex.
+    let is_unmarked = !text.contains(['<', '[', '◁'])
+        && options.reasoning_marks.is_empty()
+        && text.starts_with("```");
+    if is_unmarked && text.trim_end().ends_with("```") {
+        return Ok(vec![text]);
+    }
     let (mut lexer, mut parts, mut start) = (Lexer::default(), Vec::new(), 0);
     while let Some((piece, span)) = lexer.next(text, options) {
         match piece {
+            Piece::Reasoning | Piece::ReasoningEnd
+                if Tag::parse(&text[span.start..]).is_some_and(|tag| is_field(&tag)) =>
+            {
+                continue;
+            }
             Piece::Reasoning => parts.push(&text[start..span.start]),
             Piece::ReasoningEnd => parts.clear(),
             Piece::OpenReasoning => return Err(span.start),

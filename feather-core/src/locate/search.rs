@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::attempt::{Attempt, Reading};
 use super::attempts::{Examiner, Finding, Noise};
 use super::choose::Choice;
 use super::pieces::{self, Lexer, Piece};
 use super::residue::{Objection, Residue};
-use super::{Request, brackets, lead, no_json, strict};
+use super::{Request, brackets, lead, no_json, notations, strict};
 use crate::options::Mode;
 use crate::report::{Cause, RepairKind};
 use crate::shape::ROOT_KEY;
@@ -19,6 +21,8 @@ pub struct Search<'s> {
     lexer: Lexer,
     residue: Residue<'s>,
     choice: Choice,
+    /// Of the attempts that are not weak.
+    spans: SmallVec<[Range<usize>; 2]>,
     /// What the noise so far says about why there is no answer.
     hint: Option<Cause>,
     /// Where the reply's own text starts, until that has been looked at.
@@ -37,6 +41,7 @@ impl<'s> Search<'s> {
             lexer,
             residue,
             choice: Choice::default(),
+            spans: SmallVec::new(),
             hint: None,
             opening: Some(0),
             framing_end: 0,
@@ -49,7 +54,10 @@ impl<'s> Search<'s> {
         let request = self.examiner.request;
         if request.options.mode == Mode::Strict {
             return strict::json(request).ok().map(|json| json.start);
-        } else if request.view.is_free_text() || no_json::is_scalar(request, request.reply) {
+        } else if request.view.is_free_text()
+            || notations::is_only_yaml(request)
+            || no_json::is_scalar(request, request.reply)
+        {
             return None;
         }
         self.walk(|within, rest| request.view.takes(within) && brackets::is_likely_value(rest))
@@ -64,6 +72,12 @@ impl<'s> Search<'s> {
         } else if let Some(attempt) = no_json::scalar(&mut self.examiner, request.reply) {
             return attempt;
         }
+        let none = notations::Json { spans: &[], is_accepted: false };
+        if notations::is_only_yaml(request)
+            && let Some(attempt) = notations::answer(&mut self.examiner, &none)
+        {
+            return attempt;
+        }
         self.walk(|_, _| false);
         match self.open_reasoning {
             _ if self.is_out_of_work() => {
@@ -72,7 +86,34 @@ impl<'s> Search<'s> {
             Some(start) if self.choice.is_empty() || !request.salvages() => {
                 Attempt::failed(Cause::CutOffInReasoning, start..start)
             }
-            _ => self.conclude(),
+            _ => {
+                let attempt = self.conclude();
+                self.beside_notations(attempt)
+            }
+        }
+    }
+
+    /// `own` is the outcome from JSON and plain lines alone.
+    fn beside_notations(&mut self, own: Attempt) -> Attempt {
+        let is_accepted = own.step.is_ok() && !own.weak && !self.spans.is_empty();
+        if is_accepted && !notations::may_hold_rival(self.examiner.request.reply, &own.span) {
+            return own;
+        }
+        match notations::answer(
+            &mut self.examiner,
+            &notations::Json { spans: &self.spans, is_accepted },
+        ) {
+            Some(other) if other.span.contains(&own.span.start) => other,
+            // A table beside the JSON may only show it to people, in other words.
+            Some(other)
+                if is_accepted
+                    && other.step.is_ok()
+                    && self.examiner.value(&other) != self.examiner.value(&own) =>
+            {
+                Attempt::failed(Cause::SeveralAnswers, other.span)
+            }
+            Some(other) if !is_accepted => other,
+            _ => own,
         }
     }
 
@@ -102,6 +143,7 @@ impl<'s> Search<'s> {
                     (self.residue, self.choice) =
                         (Residue::new(reply, span.end), Choice::default());
                     (self.hint, self.opening) = (None, Some(span.end));
+                    self.spans.clear();
                 }
                 Piece::OpenReasoning => self.open_reasoning = Some(span.start),
                 Piece::Reasoning if lookahead::skip_spaces(&reply[..span.start]).is_empty() => {
@@ -157,6 +199,7 @@ impl<'s> Search<'s> {
         let objection = self.residue.pass_attempt(&attempt, end, lead_in, view);
         let mention = lead::is_mentioned(reply, &span).then_some(Cause::OnlyMentioned);
         attempt.objection = objection.or(attempt.objection).or(mention);
+        self.spans.extend((!attempt.weak).then_some(span));
         self.choice.add(attempt, end, &mut self.examiner);
         self.lexer.skip_to(end);
     }

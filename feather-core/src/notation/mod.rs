@@ -1,12 +1,24 @@
 //! Answers that are not JSON. Each notation is rewritten as JSON for the one reader, with a map of
 //! offsets, so that each issue and repair points into the reply as it was written.
 
+pub mod call;
+pub mod detect;
+#[cfg(feature = "notations")]
+mod elements;
 pub mod lines;
 mod list;
 mod pairs;
 mod rewritten;
 mod scalar;
+#[cfg(feature = "notations")]
+mod sections;
+#[cfg(feature = "notations")]
+mod table;
 mod text;
+#[cfg(any(feature = "notations", feature = "tools"))]
+pub mod tree;
+#[cfg(feature = "notations")]
+mod yaml;
 
 use std::ops::Range;
 
@@ -14,7 +26,8 @@ use crate::options::{Mode, Options};
 use crate::report::Cause;
 use crate::shape::{Kind, View};
 use crate::syntax::Within;
-pub use pairs::all_pairs;
+use detect::Block;
+pub use pairs::{all_pairs, gives_field};
 pub use rewritten::Rewritten;
 
 /// A reply, and what is wanted of it. Every `&str` is a slice of `reply`.
@@ -68,4 +81,66 @@ impl Text<'_> {
     fn salvages(&self) -> bool {
         self.options.mode == Mode::Salvage
     }
+}
+
+/// An answer in a nested notation, as it is written.
+#[cfg(any(feature = "notations", feature = "tools"))]
+pub struct Parsed<'t> {
+    pub node: tree::Node<'t>,
+    pub source: &'t str,
+    /// It ends with a mark of its own, so it can't have been cut off.
+    #[cfg_attr(not(feature = "notations"), expect(dead_code))]
+    pub is_closed: bool,
+    pub tool: Option<&'t str>,
+}
+
+/// The same, as JSON.
+pub struct Nested<'t> {
+    pub rewritten: Rewritten,
+    pub span: Range<usize>,
+    pub is_closed: bool,
+    pub tool: Option<&'t str>,
+}
+
+#[cfg(not(feature = "notations"))]
+pub fn nested<'t>(
+    block: Block<'t>,
+    _: &'t str,
+    _: View<'_>,
+    _: &Options,
+) -> Result<Nested<'t>, Refusal<'t>> {
+    Err((block.notation.cause(), block.text))
+}
+
+#[cfg(feature = "notations")]
+pub fn nested<'t>(
+    block: Block<'t>,
+    reply: &'t str,
+    view: View<'_>,
+    options: &Options,
+) -> Result<Nested<'t>, Refusal<'t>> {
+    use detect::Notation;
+    let (text, levels) = (block.text, options.max_depth);
+    let of_lines = |node| Parsed { node, source: text, is_closed: block.is_fenced, tool: None };
+    let Parsed { node, source, is_closed, tool } = match block.notation {
+        _ if block.lacks_fence => return Err((Cause::CutOff, &text[text.len()..])),
+        Notation::Yaml => of_lines(yaml::parse(text, levels)?),
+        Notation::Csv(delimiter) => of_lines(table::csv(text, delimiter, view)?),
+        Notation::Table => of_lines(table::markdown(text, view)?),
+        Notation::Elements => elements::parse(text, view, levels)?,
+        Notation::Sections => sections::parse(text, view)?,
+        Notation::Call(grammar) => call::parse(text, grammar, levels)?,
+    };
+    let node = match (tool, &view.bare().shape.kind) {
+        (Some(tool), Kind::Union(union)) => {
+            node.as_variant(union, tool).ok_or((block.notation.cause(), tool))?
+        }
+        _ => node,
+    };
+    Ok(Nested {
+        rewritten: node.rewritten(reply, view)?,
+        span: span_of(reply, [source; 2]),
+        is_closed,
+        tool,
+    })
 }

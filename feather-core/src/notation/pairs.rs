@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Outcome, Refusal, Rewritten, Text, lines, span_of};
 use crate::report::Cause;
+use crate::shape::View;
 use crate::syntax::escapes::to_json;
 use crate::syntax::lists::bullet;
 use crate::syntax::unquoted::{is_null, is_placeholder};
@@ -35,6 +36,15 @@ fn split(line: &str) -> Option<(&str, &str)> {
         && key.split(' ').count() <= 5
         && !name.contains([',', '{', '[', '(', '!', '。']);
     (is_key && !is_time && !value.starts_with("//")).then_some((key, value.trim()))
+}
+
+/// Whether `line` gives a declared field a value. "Note: it is a copy." is prose.
+pub fn gives_field(line: &str, view: View<'_>) -> bool {
+    split(line).is_some_and(|(key, value)| {
+        view.declares(key)
+            && !value.is_empty()
+            && !(value.contains(' ') && lines::is_sentence(line))
+    })
 }
 
 /// Every pair. `is_text` says whether a key's value is free text, which may run on over lines,

@@ -28,6 +28,16 @@ impl Rewritten {
         self.json += json;
     }
 
+    /// Adds a string that stands for `span` of the reply.
+    #[cfg(any(feature = "notations", feature = "tools"))]
+    pub fn push_text(&mut self, text: &str, span: Range<usize>) {
+        if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+            return self.push(&crate::syntax::escapes::to_json(text), span);
+        }
+        self.push("\"", span);
+        self.json.extend([text, "\""]);
+    }
+
     /// Adds `span` of the reply as it is.
     pub fn copy(&mut self, reply: &str, span: Range<usize>) {
         self.origins.push(Origin { start: self.json.len(), span: span.clone(), is_verbatim: true });

@@ -82,6 +82,18 @@ pub enum Cause {
     UnclearComma,
     /// The JSON is one value inside a call, a tag or a field of another notation.
     InsideOtherNotation,
+    /// The answer is YAML that is broken, or that needs the feature `notations`.
+    UnreadableYaml,
+    /// The answer is CSV that is broken, or that needs the feature `notations`.
+    UnreadableCsv,
+    /// The answer is a Markdown table that is broken, or that needs the feature `notations`.
+    UnreadableTable,
+    /// The answer is markup that is broken, or that needs the feature `notations`.
+    UnreadableTags,
+    /// The answer is a run of labelled sections that is broken, or that needs the feature `notations`.
+    UnreadableSections,
+    /// The answer is a call that is broken, or that needs the feature `notations`.
+    UnreadableCall,
     /// A closer, a member or a row lies outside the answer's brackets.
     Leftover,
 
@@ -115,7 +127,10 @@ impl Cause {
             ExpectedValue | ExpectedKey | ExpectedColon | ExpectedComma | ControlCharacter
             | Omission | Expression | NotANumber | Placeholder | BrokenEscape
             | UnclearBackslash | UnpairedBracket | UnpairedQuote | MissingQuote | UnquotedText
-            | UnclearComma | InsideOtherNotation | Leftover => ErrorKind::Syntax,
+            | UnclearComma | InsideOtherNotation | UnreadableYaml | UnreadableCsv
+            | UnreadableTable | UnreadableTags | UnreadableSections | UnreadableCall | Leftover => {
+                ErrorKind::Syntax
+            }
         }
     }
 }

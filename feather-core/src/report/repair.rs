@@ -63,6 +63,8 @@ pub enum RepairKind {
     ObjectRun,
     /// The reply held no JSON, and was read as plain text.
     PlainText,
+    /// The answer was read from YAML, tags, a table, sections or a call.
+    Notation,
     /// An earlier attempt gave way to one that the reply marks as final or corrected.
     Superseded,
     /// Salvage: the reply was cut off, and its unfinished part dropped.

@@ -2,7 +2,7 @@
 
 use super::{
     Child, Count, Field, Kind, Layout, Named, Object, ScopedRules, Shape, Slot, Tagging, Union,
-    Variant,
+    Unknown, Variant,
 };
 use crate::report::{Expected, Locale, ValueType};
 use crate::syntax::{Keys, Within};
@@ -112,6 +112,46 @@ impl<'a> View<'a> {
     pub fn field(self, key: &str) -> Option<Self> {
         let Kind::Object(object) = &self.bare().shape.kind else { return None };
         object.find(key).map(|found| self.slot(&object.fields[found.index()].slot))
+    }
+
+    /// What stands under `key`, in the first form of this value that may have it.
+    pub fn member(self, key: &str) -> Option<Self> {
+        let mut found = None;
+        self.any_form(&mut |view| {
+            found = match &view.shape.kind {
+                Kind::Object(object) => view
+                    .field(key)
+                    .or_else(|| object.flattened().find_map(|inner| inner.member(key)))
+                    .or(match &object.unknown {
+                        Unknown::Keep(slot) => Some(view.slot(slot)),
+                        _ => None,
+                    }),
+                Kind::Map { value, .. } => Some(view.element(value)),
+                Kind::Union(union) => union.tagged().find_map(|variant| {
+                    match (union.layout(variant), view.slot(variant.body.as_ref()?)) {
+                        (Layout::Object { data_key: Some(own), .. }, body) => {
+                            super::folds_equal(own, key).then_some(body)
+                        }
+                        (_, body) => body.field(key),
+                    }
+                }),
+                _ => None,
+            };
+            found.is_some_and(|found| !matches!(found.shape.kind, Kind::Any))
+        });
+        found
+    }
+
+    /// What stands at `index`, in the first form of this value that is a list.
+    #[cfg(any(feature = "notations", feature = "tools"))]
+    pub fn item(self, index: usize) -> Option<Self> {
+        let mut found = None;
+        self.any_form(&mut |view| {
+            let positioned = view.positions().and_then(|(slots, _)| slots.get(index));
+            found = positioned.map(|slot| view.slot(slot)).or(view.list_element());
+            found.is_some()
+        });
+        found.or_else(|| self.slot(&self.only_list_field()?.slot).list_element())
     }
 
     /// The only field of this object, if that is a list.

@@ -296,3 +296,37 @@ impl<'a> Cursor<'a> {
         Ok(Cow::Owned(out))
     }
 }
+
+/// The content of a Python string, in which an unknown escape keeps its backslash.
+#[cfg(any(feature = "notations", feature = "tools"))]
+pub fn of_python(raw: &str) -> Result<String, Cause> {
+    if starts_like_path(raw.as_bytes()) {
+        return Err(Cause::UnclearBackslash);
+    }
+    let (mut out, mut rest) = (String::with_capacity(raw.len()), raw);
+    while let Some((before, word)) = rest.split_once('\\') {
+        out += before;
+        let digits = |len: usize| {
+            u32::from_str_radix(word.get(1..=len)?, 16).ok().map(|code| (code, len + 1))
+        };
+        let (code, len) = match word.bytes().next().unwrap_or(0) {
+            _ if looks_unmeant(word.as_bytes()) => return Err(Cause::UnclearBackslash),
+            b'\'' => (u32::from(b'\''), 1),
+            b'x' => digits(2).ok_or(Cause::BrokenEscape)?,
+            b'U' => digits(8).ok_or(Cause::BrokenEscape)?,
+            // A model may write a surrogate pair, as JSON does.
+            b'u' => match (digits(4).ok_or(Cause::BrokenEscape)?, code_unit(word.as_bytes(), 5)) {
+                ((high @ 0xd800..0xdc00, _), Some(low @ 0xdc00..0xe000)) => {
+                    (0x10000 + ((high - 0xd800) << 10) + low - 0xdc00, 11)
+                }
+                (unit, _) => unit,
+            },
+            letter => simple(letter)
+                .filter(|_| letter != b'/')
+                .map_or((u32::from(b'\\'), 0), |c| (u32::from(c), 1)),
+        };
+        out.push(char::from_u32(code).ok_or(Cause::BrokenEscape)?);
+        rest = &word[len..];
+    }
+    Ok(out + rest)
+}

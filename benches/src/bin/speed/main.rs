@@ -5,12 +5,14 @@ mod damaged;
 mod entry_points;
 #[cfg(feature = "schemas")]
 mod schemas;
+mod yaml;
 
 fn main() {
     let tables: &[(&str, fn())] = &[
         ("clean", clean::run),
         ("markdown", clean::markdown),
         ("damaged", damaged::run),
+("yaml", yaml::run),
         #[cfg(feature = "schemas")]
         ("schemas", schemas::run),
         ("stream", entry_points::stream),

@@ -1,0 +1,310 @@
+//! Where an answer in a nested notation starts. This needs no feature, so that a program without
+//! `notations` refuses such a reply by name and never misreads it.
+
+use super::call::{self, Grammar};
+use super::lines;
+use crate::report::Cause;
+use crate::shape::View;
+use crate::syntax::tags::{Style, Tag};
+use crate::syntax::{Within, lookahead};
+use crate::vocabulary::NOT_AN_ANSWER;
+
+/// How many undeclared elements may stand around the fields.
+const MAX_WRAPPERS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Yaml,
+    Csv(u8),
+    Table,
+    Elements,
+    Sections,
+    Call(Grammar),
+}
+
+impl Notation {
+    /// The refusal that names it.
+    pub fn cause(self) -> Cause {
+        match self {
+            Self::Yaml => Cause::UnreadableYaml,
+            Self::Csv(_) => Cause::UnreadableCsv,
+            Self::Table => Cause::UnreadableTable,
+            Self::Elements => Cause::UnreadableTags,
+            Self::Sections => Cause::UnreadableSections,
+            Self::Call(_) => Cause::UnreadableCall,
+        }
+    }
+}
+
+/// Text in a notation.
+#[derive(Clone, Copy)]
+pub struct Block<'t> {
+    pub notation: Notation,
+    /// All of it, for the notations of whole lines. For others, the text from its start on.
+    pub text: &'t str,
+    /// A closing fence follows.
+    pub is_fenced: bool,
+    /// Its fence is never closed.
+    pub lacks_fence: bool,
+    /// It may as well be `key: value` lines or bullets.
+    pub is_plain: bool,
+}
+
+/// The first block in `text` that may hold the target. `text` starts a line or follows a block.
+pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
+    let mut fence = None;
+    while !text.is_empty() {
+        let (line, below) = text.split_once('\n').unwrap_or((text, ""));
+        let start = line.trim_start_matches(lookahead::is_space);
+        let rest = &text[line.len() - start.len()..];
+        let block = |notation, text| Block {
+            notation,
+            text,
+            is_fenced: false,
+            lacks_fence: false,
+            is_plain: false,
+        };
+        text = below;
+        if let Some(len) = lookahead::fence_len(start) {
+            let language = start[..len].trim_start_matches(['`', '~']).to_ascii_lowercase();
+            let notation = match &*language {
+                "yaml" | "yml" => Notation::Yaml,
+                "csv" => Notation::Csv(b','),
+                "tsv" => Notation::Csv(b'\t'),
+                _ => {
+                    fence = fence.xor(Some(line));
+                    continue;
+                }
+            };
+            let (content, after) = fenced(line, below);
+            let is_yaml = notation == Notation::Yaml;
+            if if is_yaml {
+                lookahead::opener(content.trim_start()).is_none() && yaml_holds(content, view)
+            } else {
+                grid_holds(content, &[',', '\t'], view)
+            } {
+                let is_plain =
+                    is_yaml && !content.contains(" #") && !has_yaml_syntax(content, view);
+                return Some(Block {
+                    is_fenced: after.is_some(),
+                    lacks_fence: after.is_none(),
+                    is_plain,
+                    ..block(notation, content)
+                });
+            }
+            text = after.unwrap_or_default();
+        } else if start.contains('|') && is_table_rule(lookahead::first_line(below)) {
+            let len = rest
+                .split_inclusive('\n')
+                .take_while(|line| line.contains('|'))
+                .map(str::len)
+                .sum();
+            if grid_holds(&rest[..len], &['|'], view) {
+                return Some(block(Notation::Table, rest[..len].trim_end()));
+            }
+            text = &rest[len..];
+        } else if let Some((notation, at)) = markup_in(start, rest, view) {
+            return Some(block(notation, &rest[at..]));
+        } else if start.len() == line.trim_start_matches('\u{feff}').len()
+            && yaml_pair(start).is_some()
+        {
+            let content = bare_yaml(rest);
+            if yaml_holds(content, view) && has_yaml_syntax(content, view) {
+                let is_fenced =
+                    fence.is_some() && lookahead::starts_fence(rest[content.len()..].trim_start());
+                let is_plain = !content
+                    .lines()
+                    .any(|line| line.starts_with([' ', '-']) || line.ends_with('\''));
+                return Some(Block { is_fenced, is_plain, ..block(Notation::Yaml, content) });
+            }
+            text = rest[content.len()..].split_once('\n').map_or("", |(_, below)| below);
+        }
+    }
+    None
+}
+
+/// The content below an opening fence, and the text after the closing one, if there is one.
+fn fenced<'t>(opening: &str, below: &'t str) -> (&'t str, Option<&'t str>) {
+    let marks = opening.trim_start_matches(lookahead::is_space);
+    let (marks, mut len) = (&marks[..marks.len() - marks.trim_start_matches(['`', '~']).len()], 0);
+    for line in below.split_inclusive('\n') {
+        // One that is indented further is part of a block scalar.
+        if line.trim_start().starts_with(marks)
+            && lines::indentation(line) <= lines::indentation(opening)
+        {
+            return (&below[..len], Some(&below[len + line.len()..]));
+        }
+        len += line.len();
+    }
+    (below, None)
+}
+
+fn is_table_rule(line: &str) -> bool {
+    line.contains('-') && line.contains('|') && line.bytes().all(|byte| b"-|: \t\r".contains(&byte))
+}
+
+/// What has the keys: the target, or one of its rows.
+pub fn keyed(view: View<'_>) -> View<'_> {
+    view.list_element().unwrap_or(view)
+}
+
+/// Whether a table names a field in its first row or column.
+fn grid_holds(grid: &str, separators: &[char], view: View<'_>) -> bool {
+    let row = view.only_list_field().map_or(view, |field| view.slot(&field.slot)).list_element();
+    let cells =
+        |line| str::trim(line).trim_matches(separators).split(separators).map(lines::unwrapped);
+    let mut header = cells(lookahead::first_line(grid));
+    match row {
+        Some(row) if row.takes(Within::Object) => {
+            header.any(|name| row.declares(name) || row.takes_any_keys())
+        }
+        Some(_) if view.list_element().is_some() => header.count() == 1,
+        _ => header
+            .chain(grid.lines().filter_map(|line| cells(line).next()))
+            .any(|name| view.declares(name)),
+    }
+}
+
+/// The key and the value of a line of YAML, after any dashes.
+fn yaml_pair(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.trim_start_matches([' ', '-']).split_once(':')?;
+    let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && key.len() <= 80
+        && key.split(' ').count() <= 3;
+    (is_key && (value.is_empty() || value.starts_with([' ', '\t', '\r'])))
+        .then_some((key, value.trim()))
+}
+
+fn yaml_holds(content: &str, view: View<'_>) -> bool {
+    let (keyed, is_list) =
+        (keyed(view), || content.lines().any(|line| line.trim_start().starts_with("- ")));
+    let row = view.only_list_field().and_then(|field| view.slot(&field.slot).list_element());
+    let is_declared = |key| {
+        keyed.declares(key) || keyed.takes_any_keys() || row.is_some_and(|row| row.declares(key))
+    };
+    let mut keys = content.lines().filter_map(|line| line.split_once(':'));
+    keys.any(|(key, _)| is_declared(key.trim_matches([' ', '-', '"', '\''])))
+        || !keyed.takes(Within::Object) && is_list()
+}
+
+/// The lines from the first on that can only be the same document.
+fn bare_yaml(text: &str) -> &str {
+    let (mut end, mut at, mut follows_blank) = (0, 0, false);
+    for line in text.split_inclusive('\n') {
+        let (content, is_blank) = (line.trim_end(), line.trim().is_empty());
+        // After a gap, "Note: it is a copy." is prose.
+        let is_remark = follows_blank
+            && content.starts_with(char::is_uppercase)
+            && lines::is_sentence(content)
+            && !content.ends_with(':');
+        if !is_blank && !content.starts_with([' ', '\t']) && !content.starts_with("- ") {
+            if content.starts_with('#') {
+                at += line.len();
+                continue;
+            } else if is_remark || yaml_pair(content).is_none() {
+                break;
+            }
+        }
+        end = if is_blank { end } else { at + content.len() };
+        (at, follows_blank) = (at + line.len(), is_blank);
+    }
+    &text[..end]
+}
+
+/// Whether YAML gives the lines a meaning that they don't have as plain `key: value` lines.
+fn has_yaml_syntax(content: &str, view: View<'_>) -> bool {
+    let (keyed, mut lines) =
+        (keyed(view), content.lines().filter(|line| !line.trim().is_empty()).peekable());
+    if content.trim_start().starts_with("- ") && view.list_element().is_some() {
+        return keyed.takes(Within::Object) && !keyed.takes_any_keys();
+    }
+    while let Some(line) = lines.next() {
+        let Some((key, value)) = yaml_pair(line) else { continue };
+        let is_nested = |field: View<'_>| !field.takes(Within::Root);
+        let field = keyed.member(key).filter(|_| keyed.declares(key));
+        let is_yaml = match value.as_bytes() {
+            [b'|' | b'>', rest @ ..] => {
+                rest.len() <= 2 && rest.iter().all(|byte| b"+-123456789".contains(byte))
+            }
+            [b'\'', inside @ .., b'\''] => inside.contains(&b'\''),
+            [b'&', b'a'..=b'z', ..] => content.contains(" *") || content.contains("[*"),
+            [b'[' | b'{', ..] => field.is_some_and(is_nested),
+            [] => lines.peek().is_some_and(|next| match field {
+                Some(field) => is_nested(field) && next.starts_with([' ', '-']),
+                None => {
+                    next.starts_with("  ")
+                        && yaml_pair(next).is_some()
+                        && !key.contains(' ')
+                        && key.starts_with(char::is_lowercase)
+                }
+            }),
+            _ => false,
+        };
+        if is_yaml && !keyed.takes_any_keys() {
+            return true;
+        }
+    }
+    false
+}
+
+/// Tags, sections or a call in `line`, and where. `rest` is the text from its start on.
+fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)> {
+    let (keyed, takes_object) = (keyed(view), keyed(view).takes(Within::Object));
+    let after_marks = memchr::memchr2_iter(b'>', b':', line.as_bytes()).map(|at| at + 1);
+    let assigned = line
+        .split_once(" = ")
+        .filter(|(name, _)| !name.contains([' ', '(']))
+        .map(|(name, _)| name.len() + 3);
+    let tags = memchr::memchr2_iter(b'<', b'[', line.as_bytes());
+    let starts_value = [0].into_iter().chain(assigned).chain(after_marks).map(|at| (at, true));
+    let found = starts_value.chain(tags.map(|at| (at, false))).filter_map(|(at, starts_value)| {
+        let here = lookahead::skip_blanks(&rest[at..]);
+        let notation = match (call::grammar_at(here), Tag::parse(here)) {
+            (Some(Grammar::Python), _) => {
+                let key = call::first_keyword(here)
+                    .filter(|_| starts_value && !line[..at].ends_with(':'))?;
+                (keyed.declares(key) || keyed.takes_any_keys())
+                    .then_some(Notation::Call(Grammar::Python))?
+            }
+            (Some(grammar), _) => {
+                (takes_object && !line[..at].ends_with('`')).then_some(Notation::Call(grammar))?
+            }
+            (_, Some(tag)) if tag.style == Style::Section => (view.declares(tag.name)
+                || view.list_element().is_some() && tag.name != "completed")
+                .then_some(Notation::Sections)?,
+            (_, Some(_)) if starts_value && opens_fields(here, view) => Notation::Elements,
+            _ => return None,
+        };
+        Some((notation, rest.len() - here.len()))
+    });
+    found.min_by_key(|(_, at)| *at)
+}
+
+/// Whether `text` opens with an element that is a field or an item, inside any wrappers.
+fn opens_fields(mut text: &str, view: View<'_>) -> bool {
+    let keyed = keyed(view);
+    for depth in 0..=MAX_WRAPPERS {
+        let is_element = |tag: &Tag<'_>| {
+            tag.style == Style::Element
+                && !tag.closes
+                && !tag.names_call()
+                && !tag.names_parameter()
+        };
+        let Some(tag) = Tag::parse(text).filter(is_element) else { break };
+        text = lookahead::skip_spaces(&text[tag.len..]);
+        let mut attributes = tag.attributes.split('=').filter_map(|before| before.rsplit_once(' '));
+        let is_item = !keyed.takes(Within::Object)
+            && (depth > 0 || tag.name == "item")
+            && !text.starts_with(['<', '[', '-', '`']);
+        if keyed.declares(tag.name)
+            || keyed.declares(tag.label())
+            || is_item
+            || attributes.any(|(_, name)| keyed.declares(name)) && tag.attributes.ends_with('/')
+        {
+            return true;
+        } else if tag.names_example() || NOT_AN_ANSWER.has(tag.name) {
+            break;
+        }
+    }
+    false
+}

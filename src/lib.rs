@@ -4,6 +4,8 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/reading.md")]
+#[doc = include_str!("../docs/notations.md")]
+#[doc = include_str!("../docs/tools.md")]
 #[doc = include_str!("../docs/prompts.md")]
 #[doc = include_str!("../docs/schemas.md")]
 #[doc = include_str!("../docs/streaming.md")]

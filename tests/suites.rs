@@ -98,3 +98,25 @@ fn real_replies_come_back_undamaged() {
         assert!(read >= least, "{name}: {read}");
     }
 }
+
+#[path = "cases/calls.rs"]
+mod calls;
+#[path = "cases/mod.rs"]
+#[allow(unused_imports, unused_macros)]
+mod cases;
+
+/// The parser tests of llama.cpp and Ollama.
+#[test]
+#[ignore = "needs FEATHER_SUITES"]
+fn calls_come_back_and_none_is_wrong() {
+    let all = suite("tool-calls");
+    let [wrong, refused] = calls::faults(&all, cases::same);
+    println!(
+        "tool-calls: {} of {} refused needlessly\n{}",
+        refused.len(),
+        all.len(),
+        refused.join("\n")
+    );
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(refused.len() * 100 <= all.len() * 3);
+}

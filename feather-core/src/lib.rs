@@ -60,6 +60,8 @@ mod shape;
 mod stream;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod syntax;
+#[cfg(feature = "tools")]
+mod tools;
 mod vocabulary;
 
 pub use api::*;
@@ -77,6 +79,8 @@ pub use report::{
 };
 pub use serde_json::{self, Value};
 pub use shape::Presence;
+#[cfg(feature = "tools")]
+pub use tools::{Api, Call, Calls, Toolset};
 
 /// What derived code uses. Nothing here is public API.
 #[doc(hidden)]

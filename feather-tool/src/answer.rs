@@ -1,6 +1,6 @@
 //! Reads a reply into JSON text, for the command and the service alike.
 
-use feather_core::{Error, Extracted, Mode, Options, Schema};
+use feather_core::{Calls, Error, Extracted, Mode, Options, Reply, Schema, Toolset, Value};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -37,6 +37,37 @@ pub fn read(reply: &str, schema: Option<&Schema>, how: &How) -> Result<Answer, E
         _ => feather_core::repair_with(reply, &options)?
             .map(|text| RawValue::from_string(text).expect("a repaired reply is valid JSON")),
     })
+}
+
+/// What a reply is read as.
+#[derive(Clone)]
+pub enum Target {
+    Answer(Option<Schema>),
+    Calls(Toolset<Value>),
+}
+
+impl Target {
+    pub fn read(&self, reply: &Reply, how: &How) -> Result<Answer, Error> {
+        let how =
+            &How { hit_token_limit: how.hit_token_limit || reply.hit_token_limit, ..how.clone() };
+        let Calls { calls, text, repairs, .. } = match self {
+            Self::Answer(schema) => return read(reply.answer_text(), schema.as_ref(), how),
+            Self::Calls(tools)
+                if reply.calls.is_empty() && reply.refusal.is_none() || how.hit_token_limit =>
+            {
+                tools.extract_with(&reply.text, &how.options())?
+            }
+            Self::Calls(tools) => tools.read_reply(reply)?,
+        };
+        let calls = calls.into_iter().map(
+            |call| serde_json::json!({"id": call.id, "name": call.name, "arguments": call.value}),
+        );
+        let data = serde_json::json!({"calls": calls.collect::<Value>(), "text": text});
+        // The report of a value that needs no repair, to hold those of the calls.
+        let mut answer = feather_core::repair("{}")?.map(|_| json(data));
+        answer.repairs = repairs;
+        Ok(answer)
+    }
 }
 
 pub fn json(value: impl Serialize) -> Json {

@@ -57,6 +57,9 @@ pub struct Extract {
     /// The JSON Schema that the answer must meet [default: any JSON]
     #[arg(long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
+    /// Read tool calls, by this list of definitions in any API's form
+    #[arg(long, value_name = "FILE", conflicts_with = "schema")]
+    pub tools: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// Read a JSON Lines log with one reply in each line, and write one result a line

@@ -1,8 +1,8 @@
 //! `prompt`, `schema`, `extract` and `repair`.
 
-use feather_core::{PromptOptions, Schema};
+use feather_core::{PromptOptions, Reply};
 
-use crate::answer::{self, Answer};
+use crate::answer::{self, Answer, Target};
 use crate::arguments::{Extract, Prompt, ProviderForm, Reading};
 use crate::failure::Failure;
 use crate::outcome::Outcome;
@@ -19,19 +19,24 @@ pub fn schema(ProviderForm { schema, provider }: &ProviderForm) -> Result<(), Fa
 }
 
 pub fn extract(arguments: &Extract) -> Result<(), Failure> {
-    let Extract { schema, reading, jsonl, layout } = arguments;
-    if schema.as_deref().is_some_and(input::is_stdin) && input::is_stdin(&reading.reply) {
+    let Extract { schema, tools, reading, jsonl, layout } = arguments;
+    if schema.as_deref().or(tools.as_deref()).is_some_and(input::is_stdin)
+        && input::is_stdin(&reading.reply)
+    {
         return Err(Failure::Usage("the schema and the reply can't both be standard input".into()));
     }
-    let schema = schema.as_deref().map(input::schema).transpose()?;
+    let target = match tools {
+        Some(tools) => Target::Calls(input::tools(tools)?),
+        None => Target::Answer(schema.as_deref().map(input::schema).transpose()?),
+    };
     match jsonl {
-        true => jsonl::extract(reading, layout, schema),
-        false => print_answer(reading, schema.as_ref()).map(drop),
+        true => jsonl::extract(reading, layout, target),
+        false => print_answer(reading, &target).map(drop),
     }
 }
 
 pub fn repair(reading: &Reading) -> Result<(), Failure> {
-    let answer = print_answer(reading, None)?;
+    let answer = print_answer(reading, &Target::Answer(None))?;
     for repair in answer.repairs.iter().filter(|repair| !repair.kind.is_loss()) {
         terminal::note(&format!("repaired: {}", repair.message_in(reading.locale)));
     }
@@ -41,9 +46,9 @@ pub fn repair(reading: &Reading) -> Result<(), Failure> {
     Ok(())
 }
 
-fn print_answer(reading: &Reading, schema: Option<&Schema>) -> Result<Answer, Failure> {
-    let reply = input::text(&reading.reply)?;
-    let result = answer::read(&reply, schema, &reading.how());
+fn print_answer(reading: &Reading, target: &Target) -> Result<Answer, Failure> {
+    let reply = Reply::from(input::text(&reading.reply)?);
+    let (result, reply) = (target.read(&reply, &reading.how()), reply.text);
     if reading.report {
         terminal::print(answer::json(Outcome::new(result.clone(), &reply, reading.locale)).get())?;
     }

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use feather_core::Schema;
+use feather_core::{Schema, Toolset, Value};
 
 use crate::failure::Failure;
 use crate::terminal;
@@ -49,10 +49,17 @@ pub fn decode(bytes: &[u8]) -> Result<&str, String> {
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
+fn json(path: &Path) -> Result<Value, Failure> {
+    serde_json::from_str(&text(path)?)
+        .map_err(|error| fault(path, format!("the schema is not valid JSON: {error}")))
+}
+
 pub fn schema(path: &Path) -> Result<Schema, Failure> {
-    let document = serde_json::from_str(&text(path)?)
-        .map_err(|error| fault(path, format!("the schema is not valid JSON: {error}")))?;
-    Schema::from_json_schema(&document).map_err(|error| fault(path, error))
+    Schema::from_json_schema(&json(path)?).map_err(|error| fault(path, error))
+}
+
+pub fn tools(path: &Path) -> Result<Toolset<Value>, Failure> {
+    Toolset::from_definitions(&json(path)?).map_err(|error| fault(path, error))
 }
 
 pub fn fault(path: &Path, reason: impl Display) -> Failure {

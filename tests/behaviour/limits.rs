@@ -77,6 +77,13 @@ fn awkward_replies_are_refused_or_read_whole() {
         "tags in strings",
         "paragraphs",
         "blank lines",
+        "yaml blocks",
+        "elements",
+        "open elements",
+        "equal elements",
+        "calls",
+        "sections",
+        "marked calls",
     ];
     assert_eq!(readable, wanted);
 }

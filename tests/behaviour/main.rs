@@ -26,6 +26,7 @@ mod retry;
 mod serde_interop;
 mod stream;
 mod syntax;
+mod tools;
 mod two_readings;
 mod untyped;
 mod values;

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use feather_core::{Mode, Options, StructuredOutput, Value};
+use feather_core::{Mode, Options, StructuredOutput, Toolset, Value};
 
 #[derive(StructuredOutput)]
 pub struct Record {
@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 56] = [
+pub const REPLIES: [(&str, [&str; 3]); 58] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -80,6 +80,8 @@ pub const REPLIES: [(&str, [&str; 3]); 56] = [
     ("table rows", ["| name | age |\n|-|-|\n", "| a | # |\n", ""]),
     ("calls", ["", "<function=f><parameter=name>a</parameter></function>", ""]),
     ("sections", ["[[ ## name ## ]]", "a[[ ## k# ## ]]", ""]),
+    ("marked calls", ["", "So:\n[TOOL_CALLS]f[ARGS]{\"name\": \"a\"}", ""]),
+    ("unmarked calls", ["So:\n", "[f(name=[\n", "so."]),
     ("nested unions", ["{\"name\": \"a\", \"tree\": [", "~", "]}"]),
 ];
 
@@ -105,9 +107,17 @@ fn streamed<T: StructuredOutput>(reply: &str) {
         .for_each(|at| stream.push(&reply[boundary(at)..boundary(at + 16)]));
 }
 
+#[derive(StructuredOutput)]
+#[serde(rename_all = "snake_case")]
+#[allow(dead_code)]
+enum Tool {
+    F { name: String },
+}
+
 pub type Reader = (&'static str, fn(&str));
 
-pub const READERS: [Reader; 12] = [
+pub const READERS: [Reader; 13] = [
+    ("tools", |reply| drop(Toolset::<Tool>::new().map(|tools| tools.extract(reply)))),
     ("struct", |reply| in_mode::<Record>(reply, Mode::Repair)),
     ("struct, strict", |reply| in_mode::<Record>(reply, Mode::Strict)),
     ("struct, salvage", |reply| in_mode::<Record>(reply, Mode::Salvage)),

@@ -23,6 +23,14 @@ pub struct Extracted<T> {
 }
 
 impl<T> Extracted<T> {
+    #[inline]
+    pub(crate) fn of(value: T, found: Found, reply: &str) -> Self {
+        match found.notes.repair_count() {
+            0 => Self { value, repairs: Vec::new(), omitted_repairs: 0, span: found.span },
+            _ => report(found, reply).map(|()| value),
+        }
+    }
+
     /// The same report, about another value.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Extracted<U> {
         let Self { value, repairs, omitted_repairs, span } = self;
@@ -95,7 +103,7 @@ pub(super) fn reported<T>(
     read: impl ReadValue<T>,
 ) -> Result<Extracted<T>, Error> {
     let request = Request { reply, view, options, keep_repairs: true };
-    locate::answer(&request, read, |value, found| report(found, reply).map(|()| value))
+    locate::answer(&request, read, |value, found| Extracted::of(value, found, reply))
 }
 
 #[inline(never)]

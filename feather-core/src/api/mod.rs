@@ -19,6 +19,8 @@ pub use field::Field;
 pub use reply::{RawCall, Reply, ResponseError};
 pub use reply_stream::ReplyStream;
 pub use retry::{Answered, Failure, Message, Retry, RetryError, Role};
+#[cfg(feature = "tools")]
+pub(crate) use schema::Extract;
 pub use schema::Schema;
 pub use structured_output::StructuredOutput;
 #[cfg(feature = "regex")]

@@ -38,7 +38,7 @@ pub struct ReplyStream<T> {
 }
 
 impl<T> ReplyStream<T> {
-    pub(super) fn new(schema: Schema, options: &Options, extract: Extract<T>) -> Self {
+    pub(crate) fn new(schema: Schema, options: &Options, extract: Extract<T>) -> Self {
         let previewer = Previewer::new(schema.root(), options);
         Self { schema, options: options.clone(), extract, text: String::new(), previewer }
     }

@@ -42,10 +42,26 @@ struct Described {
     element_verdict: Option<Verdict>,
     /// What `Strict` reads in place of the root.
     strict: Option<Slot>,
+    /// The variant of an enum, if this is the schema of a tool's arguments.
+    #[cfg(feature = "tools")]
+    variant: Option<crate::tools::Chosen>,
+}
+
+impl Described {
+    fn new(root: Root) -> Self {
+        Self {
+            root,
+            verdict: None,
+            element_verdict: None,
+            strict: None,
+            #[cfg(feature = "tools")]
+            variant: None,
+        }
+    }
 }
 
 /// Reads a reply into a `T` under a schema: a type's own, or one that gives JSON.
-pub(super) type Extract<T> = fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error>;
+pub(crate) type Extract<T> = fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error>;
 
 impl Schema {
     /// Starts a schema whose fields are given one by one.
@@ -56,7 +72,7 @@ impl Schema {
     /// The schema of a Rust type. It gives the same prompts and issues as the type does.
     pub fn of<T: StructuredOutput>() -> Self {
         let (verdict, element_verdict) = (Some(verdict_of::<T> as Verdict), T::ELEMENT_VERDICT);
-        Self(Arc::new(Described { root: root_of::<T>(), verdict, element_verdict, strict: None }))
+        Self(Arc::new(Described { verdict, element_verdict, ..Described::new(root_of::<T>()) }))
     }
 
     /// Enough for prompts, without the type's reader in the binary.
@@ -65,7 +81,17 @@ impl Schema {
     }
 
     pub(super) fn new(root: Root) -> Self {
-        Self(Arc::new(Described { root, verdict: None, element_verdict: None, strict: None }))
+        Self(Arc::new(Described::new(root)))
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn of_variant(root: Root, variant: crate::tools::Chosen) -> Self {
+        Self(Arc::new(Described { variant: Some(variant), ..Described::new(root) }))
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn variant(&self) -> Option<crate::tools::Chosen> {
+        self.0.variant
     }
 
     /// Imports a JSON Schema, such as pydantic, zod or schemars emit.
@@ -87,12 +113,7 @@ impl Schema {
     #[cfg(feature = "json-schema")]
     pub fn from_json_schema(document: &Value) -> Result<Self, SchemaError> {
         let (root, strict) = json_schema::import(document)?;
-        Ok(Self(Arc::new(Described {
-            root,
-            verdict: None,
-            element_verdict: None,
-            strict: Some(strict),
-        })))
+        Ok(Self(Arc::new(Described { strict: Some(strict), ..Described::new(root) })))
     }
 
     /// About how much memory an imported schema may come to hold, for a cache that has a limit.
@@ -201,7 +222,7 @@ impl Schema {
         self.0.root.view().locale()
     }
 
-    pub(super) fn root(&self) -> &Root {
+    pub(crate) fn root(&self) -> &Root {
         &self.0.root
     }
 

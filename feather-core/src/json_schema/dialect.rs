@@ -26,6 +26,7 @@ pub(super) struct Dialect {
     pub open_values: bool,
     pub recursion: Recursion,
     pub has_const: bool,
+    pub has_references: bool,
     /// A description may stand beside a `$ref`.
     pub describes_references: bool,
     pub multiple_of: bool,
@@ -90,6 +91,7 @@ pub(super) const STANDARD: Dialect = Dialect {
     open_values: true,
     recursion: Recursion::Any,
     has_const: true,
+    has_references: true,
     describes_references: true,
     multiple_of: true,
     integer_bounds: true,
@@ -103,6 +105,27 @@ pub(super) const STANDARD: Dialect = Dialect {
     prefix_items: true,
     optional_keys: ANY,
     limits: UNLIMITED,
+};
+
+/// Of a tool's properties, Ollama keeps only their types, descriptions and allowed values.
+#[cfg(feature = "tools")]
+pub(super) const OLLAMA_TOOL: Dialect = Dialect {
+    name: "Ollama",
+    is_standard: false,
+    root_must_be_object: true,
+    recursion: Recursion::Never,
+    has_const: false,
+    has_references: false,
+    multiple_of: false,
+    integer_bounds: false,
+    float_bounds: false,
+    lengths: false,
+    patterns: Patterns::Never,
+    formats: &[],
+    min_items: 0,
+    max_items: None,
+    prefix_items: false,
+    ..STANDARD
 };
 
 impl Provider {

@@ -18,6 +18,9 @@ use crate::syntax::Within;
 
 type Exported<T = Value> = Result<T, SchemaError>;
 
+/// With no references, a small type can be spelt out many times over.
+const MAX_SCHEMAS: usize = 200_000;
+
 pub fn standard(root: &Root) -> Value {
     match &root.document {
         Some(document) => Value::clone(document),
@@ -36,7 +39,15 @@ pub fn for_prompt(root: &Root) -> Value {
 }
 
 pub fn for_provider(root: &Root, provider: Provider) -> Exported {
-    let (view, dialect) = (root.view(), provider.dialect());
+    in_dialect(root.view(), provider.dialect())
+}
+
+#[cfg(feature = "tools")]
+pub fn for_ollama_tool(root: &Root) -> Exported {
+    in_dialect(root.view(), dialect::OLLAMA_TOOL)
+}
+
+fn in_dialect(view: View<'_>, dialect: Dialect) -> Exported {
     let only_required = dialect.recursion == Recursion::ThroughOptionalKeys;
     if let Some(name) =
         usage::recursive_type(view, only_required).filter(|_| dialect.recursion != Recursion::Any)
@@ -53,7 +64,7 @@ pub fn for_provider(root: &Root, provider: Provider) -> Exported {
 
 fn export(root: View<'_>, dialect: &Dialect) -> Exported {
     let mut repeated = usage::named_types(root);
-    repeated.retain(|repeated| repeated.uses > 1);
+    repeated.retain(|repeated| repeated.uses > 1 && dialect.has_references);
     // llama.cpp makes a rule's name of the ASCII letters and digits alone.
     for (index, repeated) in repeated.iter_mut().enumerate() {
         if !dialect.is_standard && (!repeated.name.is_ascii() || repeated.name.contains("__")) {
@@ -69,6 +80,7 @@ fn export(root: View<'_>, dialect: &Dialect) -> Exported {
         wording: Wording(root.locale()),
         names,
         optional_keys: dialect.optional_keys,
+        schemas_left: MAX_SCHEMAS,
     };
     let mut body = exporter.content(root, false)?;
     if dialect.root_must_be_object && body["type"] != "object" {
@@ -109,6 +121,7 @@ struct Exporter<'e> {
     /// The types that are written once, under `$defs`.
     names: HashMap<Identity, &'e str>,
     optional_keys: usize,
+    schemas_left: usize,
 }
 
 /// One form of an object. Tags and flattened fields add to it.
@@ -193,6 +206,10 @@ impl Exporter<'_> {
     fn content(&mut self, view: View<'_>, in_field: bool) -> Exported {
         let mut keywords = Keywords::new(self.dialect, self.wording);
         let mut inner = Value::Null;
+        self.schemas_left = match self.schemas_left.checked_sub(1) {
+            Some(left) => left,
+            None => return self.refuse("so large a type", "use fewer fields"),
+        };
         match &view.shape.kind {
             Kind::Any if !self.dialect.open_values => {
                 return self.refuse("a value of any type", "give it a type");

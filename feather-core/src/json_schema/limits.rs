@@ -12,6 +12,7 @@ struct Size {
     characters: usize,
     long_enum_characters: usize,
     union_keys: usize,
+    optional_keys: usize,
 }
 
 pub(super) fn check(schema: &Value, dialect: &Dialect) -> Result<(), SchemaError> {
@@ -36,6 +37,13 @@ pub(super) fn check(schema: &Value, dialect: &Dialect) -> Result<(), SchemaError
         ))),
         None => Ok(()),
     }
+}
+
+#[cfg(feature = "tools")]
+pub fn optional_and_union_keys(schema: &Value) -> [usize; 2] {
+    let mut size = Size::default();
+    size.add(schema);
+    [size.optional_keys, size.union_keys]
 }
 
 fn members<'s>(
@@ -63,6 +71,9 @@ impl Size {
             self.characters += key.chars().count();
             self.union_keys += usize::from(property.get("anyOf").is_some());
         }
+        self.optional_keys += members(schema, "properties")
+            .count()
+            .saturating_sub(listed(schema, "required").count());
         let values = listed(schema, "enum").count();
         let characters: usize =
             listed(schema, "enum").filter_map(Value::as_str).map(|text| text.chars().count()).sum();

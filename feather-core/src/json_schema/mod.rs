@@ -22,6 +22,10 @@ mod slots;
 mod subschemas;
 
 pub use dialect::Provider;
+#[cfg(feature = "tools")]
+pub use export::for_ollama_tool;
 pub use export::{for_prompt, for_provider, standard};
 #[cfg(feature = "json-schema")]
 pub use import::import;
+#[cfg(feature = "tools")]
+pub use limits::optional_and_union_keys;

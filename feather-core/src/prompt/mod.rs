@@ -72,13 +72,18 @@ fn valid_sample(root: &Root) -> Option<Sample<'_>> {
     sample::of(root.view()).filter(|sample| root.document.is_none() || passes(&sample.to_string()))
 }
 
+/// The form of a value, with no instruction around it.
+pub fn form(view: View<'_>, locale: Locale) -> String {
+    match view.takes(Within::Object) || view.takes(Within::List) {
+        true => template::render(view, Wording(locale)).join("\n\n"),
+        false => Wording(locale).scalar_request(view),
+    }
+}
+
 /// Asks a model that has not seen the source to mend a reply.
 pub fn mend(view: View<'_>, reply: &str, error: &Error, locale: Locale) -> String {
     let wording = Wording(locale);
-    let format = match view.takes(Within::Object) || view.takes(Within::List) {
-        true => template::render(view, wording).join("\n\n"),
-        false => wording.scalar_request(view),
-    };
+    let format = form(view, locale);
     // The reply can't close a fence that is longer than any of its own.
     let longest = reply.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, reply) = ("`".repeat(3.max(longest + 1)), reply.trim().replace("<|", "<\\u007c"));

@@ -47,7 +47,9 @@ impl<'a> Reader<'a> {
             Token::Null(word) => !view.takes_null() && !view.has_choice(word),
             Token::Text(text) if text.is_empty() && field.is_some() => !view.takes_empty(),
             Token::Text(text) if text == "null" && view.is_free_text() => {
-                field.is_some_and(|field| optional && (field.verbatim || !view.takes_empty()))
+                !self.keeps_quoted_null
+                    && field
+                        .is_some_and(|field| optional && (field.verbatim || !view.takes_empty()))
                     && self.coerces(start.pos)
             }
             _ => {

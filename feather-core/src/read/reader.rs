@@ -26,6 +26,11 @@ pub struct Reader<'a> {
     pub(super) unions: (usize, usize),
     /// One past the position of the element that is standing for its whole list.
     pub(super) lone_at: usize,
+    /// In a tool's arguments, `"null"` may be what is searched for or written.
+    pub(crate) keeps_quoted_null: bool,
+    /// The variant of the next enum, where a tool's name has said which it is.
+    #[cfg(feature = "tools")]
+    pub(crate) chosen_variant: Option<u32>,
 }
 
 /// State that most replies never need.
@@ -55,6 +60,9 @@ impl<'a> Reader<'a> {
             cold: None,
             unions: (0, 0),
             lone_at: 0,
+            keeps_quoted_null: false,
+            #[cfg(feature = "tools")]
+            chosen_variant: None,
         }
     }
 
@@ -78,7 +86,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `text` as if it stood at `at`: the content of a string, say.
-    pub(super) fn read_part<'p, T>(
+    pub(crate) fn read_part<'p, T>(
         &mut self,
         text: &'p str,
         at: usize,

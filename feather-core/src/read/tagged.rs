@@ -26,6 +26,11 @@ impl<'a> Reader<'a> {
         build: &mut Build<'_>,
     ) -> Step {
         let view = self.view(shape, scoped);
+        #[cfg(feature = "tools")]
+        if let (Some(index), Kind::Union(union)) = (self.chosen_variant, &shape.kind) {
+            self.chosen_variant = None;
+            return build(self, index as usize, self.body(union, index as usize));
+        }
         match &shape.kind {
             Kind::Union(union) if union.has_untagged => self.untagged(view, union, build),
             Kind::Union(union) => self.tagged(view, union, build),
@@ -36,6 +41,10 @@ impl<'a> Reader<'a> {
     /// The index of the variant that is here, in an enum that has no data and no tag.
     #[inline(always)]
     pub fn choice(&mut self, shape: &'a Shape, scoped: ScopedRules<'a>) -> Step<usize> {
+        #[cfg(feature = "tools")]
+        if let Some(index) = self.chosen_variant.take() {
+            return Ok(index as usize);
+        }
         let at = self.pos;
         if let Kind::Union(union) = &shape.kind
             && let Some(index) = self.plain_variant_name(self.view(shape, scoped), union)

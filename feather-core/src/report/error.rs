@@ -108,6 +108,17 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "tools")]
+    pub(crate) fn with_paths(mut self, change: impl Fn(&mut Path)) -> Self {
+        match &mut self.0.reason {
+            Reason::Unreadable(refusal) => change(&mut refusal.path),
+            Reason::Invalid { issues, .. } => {
+                issues.iter_mut().for_each(|issue| change(&mut issue.path))
+            }
+        }
+        self
+    }
+
     pub(crate) fn with_limit(mut self, limit: usize) -> Self {
         if let Reason::Unreadable(refusal) = &mut self.0.reason {
             refusal.limit = limit;

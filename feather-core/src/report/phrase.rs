@@ -63,4 +63,8 @@ pub(crate) enum Phrase<'a> {
     MendReply,
     MendFaults,
     MendClosing,
+    #[cfg(feature = "tools")]
+    ToolsOpening,
+    #[cfg(feature = "tools")]
+    ToolsClosing,
 }

@@ -14,10 +14,9 @@ use std::num::NonZero;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::{panic, thread};
 
-use feather_core::Schema;
-
 pub use layout::Layout;
 
+use crate::answer::Target;
 use crate::arguments::Reading;
 use crate::failure::Failure;
 use crate::{input, terminal};
@@ -26,10 +25,10 @@ use progress::Progress;
 use tally::Tally;
 use worker::{Results, Worker};
 
-pub fn extract(reading: &Reading, layout: &Layout, schema: Option<Schema>) -> Result<(), Failure> {
+pub fn extract(reading: &Reading, layout: &Layout, target: Target) -> Result<(), Failure> {
     let batches = Batches::new(input::open(&reading.reply)?, layout.max_line_bytes.get());
     let worker =
-        Worker { schema, layout: layout.clone(), how: reading.how(), locale: reading.locale };
+        Worker { target, layout: layout.clone(), how: reading.how(), locale: reading.locale };
     let (mut inboxes, mut outboxes, mut threads) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
         let (inbox, batches) = mpsc::sync_channel::<Batch>(1);

@@ -1,18 +1,18 @@
 //! Turns a batch of lines into their results.
 
-use feather_core::{Locale, Reply, Schema};
+use feather_core::{Locale, Reply};
 use serde::Serialize;
 
 use super::batch::Batch;
 use super::layout::{self, Layout};
 use super::tally::Tally;
-use crate::answer::{self, How, Json};
+use crate::answer::{self, How, Json, Target};
 use crate::outcome::Outcome;
 use crate::{input, terminal};
 
 #[derive(Clone)]
 pub struct Worker {
-    pub schema: Option<Schema>,
+    pub target: Target,
     pub layout: Layout,
     pub how: How,
     pub locale: Locale,
@@ -48,15 +48,9 @@ impl Worker {
             let report = match self.reply(line.bytes.as_deref(), &mut id) {
                 Ok(None) => continue,
                 Ok(Some(reply)) => {
-                    let hit_token_limit = self.how.hit_token_limit || reply.hit_token_limit;
-                    let text = reply.answer_text();
-                    let result = answer::read(
-                        text,
-                        self.schema.as_ref(),
-                        &How { hit_token_limit, ..self.how.clone() },
-                    );
+                    let result = self.target.read(&reply, &self.how);
                     tally.count_reply(&result);
-                    Report::Reply(Outcome::new(result, text, self.locale))
+                    Report::Reply(Outcome::new(result, reply.answer_text(), self.locale))
                 }
                 Err(error) => {
                     tally.count_bad_line(line.number, &error);

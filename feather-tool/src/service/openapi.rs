@@ -7,7 +7,9 @@ use utoipa::{IntoResponses, OpenApi};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use super::problem::Problem;
-use super::routes::{choice, fields, health, parse, prompt, repair, robust, schema, validate};
+use super::routes::{
+    choice, fields, health, parse, prompt, repair, robust, schema, tools, validate,
+};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -19,6 +21,7 @@ use super::routes::{choice, fields, health, parse, prompt, repair, robust, schem
     paths(
         parse::parse,
         robust::parse_robust,
+        tools::tools,
         validate::validate,
         repair::repair,
         choice::extract_choice,

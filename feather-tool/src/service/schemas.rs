@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use feather_core::Schema;
+use feather_core::{Schema, Toolset, Value};
 use lru::LruCache;
 use serde_json::value::RawValue;
 
@@ -40,11 +40,25 @@ impl Schemas {
 }
 
 impl Service {
-    pub fn schema(&self, document: &RawValue) -> Result<Schema, Problem> {
+    fn refuse_if_large(&self, what: &str, document: &RawValue) -> Result<(), Problem> {
         let limit = self.settings.max_schema_bytes.get();
         if document.get().len() > limit {
-            return Err(Problem::too_large("the schema", limit, "bytes"));
+            Err(Problem::too_large(what, limit, "bytes"))
+        } else {
+            Ok(())
         }
+    }
+
+    pub fn tools(&self, definitions: &RawValue) -> Result<Toolset<Value>, Problem> {
+        self.refuse_if_large("the list of tools", definitions)?;
+        let bad = |reason: String| Problem::bad_request(format!("bad tools: {reason}"));
+        let definitions =
+            serde_json::from_str(definitions.get()).map_err(|error| bad(error.to_string()))?;
+        Toolset::from_definitions(&definitions).map_err(|error| bad(error.to_string()))
+    }
+
+    pub fn schema(&self, document: &RawValue) -> Result<Schema, Problem> {
+        self.refuse_if_large("the schema", document)?;
         let compiled = self.schemas.compiled(document.get());
         compiled.map_err(|reason| Problem::bad_request(format!("bad schema: {reason}")))
     }

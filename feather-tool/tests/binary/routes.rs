@@ -142,7 +142,7 @@ fn the_docs_cover_every_route_and_need_no_other_site() {
     let server = Server::start();
     let text = server.get("/openapi.json").1;
     let document: Value = serde_json::from_str(&text).unwrap();
-    assert_eq!(document["paths"].as_object().unwrap().len(), 9);
+    assert_eq!(document["paths"].as_object().unwrap().len(), 10);
     for reference in text.split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(document.pointer(pointer).is_some(), "{pointer}");
@@ -177,5 +177,22 @@ fn schema_gives_a_providers_form() {
     assert_eq!(
         form["schema"]["properties"]["quantity"],
         json!({"type": "integer", "description": "At least 1."})
+    );
+}
+
+#[test]
+fn the_command_and_the_service_read_the_same_calls() {
+    let tools = json!([{"name": "order", "parameters": order_schema()}]);
+    let text = "Ordering.<tool_call>order<arg_key>name</arg_key><arg_value>007</arg_value><arg_key>quantity</arg_key><arg_value>2</arg_value></tool_call>";
+    let wanted = json!({"calls": [{"id": null, "name": "order", "arguments": {"name": "007", "quantity": 2}}], "text": "Ordering."});
+    assert_eq!(
+        Server::start().post("/v1/tools", json!({"text": text, "tools": tools}))["data"],
+        wanted
+    );
+    let definitions = crate::support::file(&tools);
+    assert_eq!(
+        crate::support::run(&["extract", "--tools", crate::support::path(&definitions)], text)
+            .stdout,
+        format!("{wanted}\n")
     );
 }

@@ -5,6 +5,8 @@ mod damaged;
 mod entry_points;
 #[cfg(feature = "schemas")]
 mod schemas;
+#[cfg(feature = "schemas")]
+mod tools;
 mod yaml;
 
 fn main() {
@@ -15,6 +17,8 @@ fn main() {
 ("yaml", yaml::run),
         #[cfg(feature = "schemas")]
         ("schemas", schemas::run),
+#[cfg(feature = "schemas")]
+("tools", tools::run),
         ("stream", entry_points::stream),
         ("others", entry_points::others),
     ];

@@ -11,6 +11,7 @@ mod request;
 pub mod robust;
 pub mod schema;
 mod status;
+pub mod tools;
 pub mod validate;
 
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub fn router(service: &Arc<Service>) -> Router {
         .route("/v1/extract/choice", post(choice::extract_choice))
         .route("/v1/extract/fields", post(fields::extract_fields))
         .route("/v1/prompt", post(prompt::prompt))
+        .route("/v1/tools", post(tools::tools))
         .route("/v1/schema", post(schema::schema))
         .route_layer(middleware::from_fn_with_state(Arc::clone(service), guard::guard))
         .route("/health", get(health::health))

@@ -24,12 +24,15 @@ struct Tree {
 fn check<T: StructuredOutput>(reply: &str) {
     match T::extract_with(reply, &Options::new()) {
         Ok(found) => assert!(reply.get(found.span).is_some()),
-        Err(error) => assert!(reply.is_char_boundary(error.place().offset) && !error.retry_prompt().is_empty()),
+        Err(error) => assert!(
+            reply.is_char_boundary(error.place().offset) && !error.retry_prompt().is_empty()
+        ),
     }
 }
 
 libfuzzer_sys::fuzz_target!(|picks: &[u8]| {
-    let reply: String = picks.iter().take(80).map(|pick| PIECES[usize::from(*pick) % PIECES.len()]).collect();
+    let reply: String =
+        picks.iter().take(80).map(|pick| PIECES[usize::from(*pick) % PIECES.len()]).collect();
     check::<Tree>(&reply);
     check::<Vec<Tree>>(&reply);
     check::<Vec<String>>(&reply);

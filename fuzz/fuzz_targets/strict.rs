@@ -12,8 +12,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         (Ok(ours), Ok(theirs)) => {
             assert_eq!(ours, theirs);
             // In a formula, `\beta` is LaTeX and no backspace.
-let may_hold_formula = ["$", "\\(", "\\["].iter().any(|mark| reply.contains(mark));
-assert!(may_hold_formula || Value::extract(reply).ok().is_none_or(|repaired| repaired == theirs));
+            let may_hold_formula = ["$", "\\(", "\\["].iter().any(|mark| reply.contains(mark));
+            assert!(
+                may_hold_formula
+                    || Value::extract(reply).ok().is_none_or(|repaired| repaired == theirs)
+            );
         }
         (Err(error), Ok(_)) => assert_eq!(error.kind(), ErrorKind::Ambiguous),
         (Ok(_), Err(_)) => {

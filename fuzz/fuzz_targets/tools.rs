@@ -21,7 +21,8 @@ enum Tool {
 }
 
 libfuzzer_sys::fuzz_target!(|picks: &[u8]| {
-    let reply: String = picks.iter().take(80).map(|pick| PIECES[usize::from(*pick) % PIECES.len()]).collect();
+    let reply: String =
+        picks.iter().take(80).map(|pick| PIECES[usize::from(*pick) % PIECES.len()]).collect();
     match Toolset::<Tool>::new().unwrap().extract(&reply) {
         Ok(found) => assert!(found.calls.len() <= reply.matches("go").count()),
         Err(error) => assert!(!error.retry_prompt().is_empty()),

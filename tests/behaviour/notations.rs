@@ -218,3 +218,22 @@ fn aliases_are_followed_but_cannot_blow_up() {
         ErrorKind::Limit
     );
 }
+
+#[test]
+fn a_lead_in_a_wrapper_and_a_comment_are_passed_over() {
+    for reply in [
+        "Sure:\n\n- name: a\n  count: 1000\n\nHope that helps!",
+        "parts:\n  - name: a\n    count: 1000\n    spare: N/A",
+        "Answer: [Part(\n    name='a',  # first\n    count=1_000,\n)]",
+    ] {
+        assert_eq!(
+            Vec::<Part>::extract(reply),
+            Ok(vec![Part { name: "a".into(), count: 1000, spare: None }]),
+            "{reply}"
+        );
+    }
+    assert_eq!(
+        Part::extract("<name>...</name><count>1</count>").unwrap_err().cause(),
+        Some(Cause::Omission)
+    );
+}

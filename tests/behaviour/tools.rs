@@ -222,3 +222,15 @@ fn any_calls_in_any_format_come_back_equal_and_no_prefix_gives_another() {
         }
     }
 }
+
+#[test]
+fn a_call_does_not_pass_for_prose() {
+    for reply in [
+        "Sure.<|channel|>commentary to=functions.sleep<|message|>{\"value\": 1}<|call|>",
+        "<function=sleep>{\"value\": 1}</function>",
+        "call:sleep{value:1}",
+    ] {
+        assert_eq!(tools().extract(reply).unwrap().calls[0].value, Tool::Sleep(1), "{reply}");
+    }
+    assert!(tools().extract("<acme:tool_call>sleep 1</acme:tool_call>").is_err());
+}

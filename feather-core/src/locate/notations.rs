@@ -34,7 +34,7 @@ pub fn is_only_yaml(request: &Request<'_>) -> bool {
         request.reply.trim().strip_prefix("```yaml").and_then(|rest| rest.strip_suffix("\n```"));
     cfg!(feature = "notations")
         && request.options.mode != Mode::Strict
-        && inside.is_some_and(|inside| !inside.contains("```"))
+        && inside.is_some_and(|inside| lookahead::fences(inside, 0).next().is_none())
 }
 
 /// The answer, unless the reply has no such notation, or only one that may be plain lines.
@@ -63,7 +63,7 @@ pub fn answer(examiner: &mut Examiner<'_>, json: &Json<'_>) -> Option<Attempt> {
             let nested = match notation::nested(block, reply, view, options) {
                 Ok(nested) => nested,
                 Err(_) if json.is_accepted && may_frame_json(&block) => return None,
-                Err((Cause::UnreadableYaml, _)) if block.is_plain && spans.is_empty() => {
+                Err((Cause::UnreadableYaml, _)) if block.is_plain(view) && spans.is_empty() => {
                     return None;
                 }
                 Err(_) if lead::marks_example(lead_in) && json.is_accepted => return None,

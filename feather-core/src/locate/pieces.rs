@@ -201,7 +201,7 @@ pub fn visible_but<'t>(
     is_field: impl Fn(&Tag<'_>) -> bool,
 ) -> Result<Vec<&'t str>, usize> {
     // Most replies have no mark at all, and then there is nothing to lex.
-    let is_unmarked = !text.contains(['<', '[', '◁'])
+    let is_unmarked = memchr::memchr3(b'<', b'[', "◁".as_bytes()[0], text.as_bytes()).is_none()
         && options.reasoning_marks.is_empty()
         && text.starts_with("```");
     if is_unmarked && text.trim_end().ends_with("```") {

@@ -46,8 +46,15 @@ pub struct Block<'t> {
     pub is_fenced: bool,
     /// Its fence is never closed.
     pub lacks_fence: bool,
-    /// It may as well be `key: value` lines or bullets.
-    pub is_plain: bool,
+}
+
+impl Block<'_> {
+    /// Whether it means the same as `key: value` lines or bullets, where it is no valid YAML.
+    pub fn is_plain(&self, view: View<'_>) -> bool {
+        let is_flat =
+            !self.text.lines().any(|line| line.starts_with([' ', '-']) || line.ends_with('\''));
+        !self.text.contains(" #") && (is_flat || !has_yaml_syntax(self.text, view))
+    }
 }
 
 /// The first block in `text` that may hold the target. `text` starts a line or follows a block.
@@ -57,13 +64,7 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
         let (line, below) = text.split_once('\n').unwrap_or((text, ""));
         let start = line.trim_start_matches(lookahead::is_space);
         let rest = &text[line.len() - start.len()..];
-        let block = |notation, text| Block {
-            notation,
-            text,
-            is_fenced: false,
-            lacks_fence: false,
-            is_plain: false,
-        };
+        let block = |notation, text| Block { notation, text, is_fenced: false, lacks_fence: false };
         text = below;
         if let Some(len) = lookahead::fence_len(start) {
             let language = start[..len].trim_start_matches(['`', '~']).to_ascii_lowercase();
@@ -83,12 +84,9 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
             } else {
                 grid_holds(content, &[',', '\t'], view)
             } {
-                let is_plain =
-                    is_yaml && !content.contains(" #") && !has_yaml_syntax(content, view);
                 return Some(Block {
                     is_fenced: after.is_some(),
                     lacks_fence: after.is_none(),
-                    is_plain,
                     ..block(notation, content)
                 });
             }
@@ -108,16 +106,13 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
         } else if start.len() == line.trim_start_matches('\u{feff}').len()
             && yaml_pair(start).is_some()
         {
-            let content = bare_yaml(rest);
+            let content = bare_yaml(rest, view);
             if yaml_holds(content, view) && has_yaml_syntax(content, view) {
                 let is_fenced =
                     fence.is_some() && lookahead::starts_fence(rest[content.len()..].trim_start());
-                let is_plain = !content
-                    .lines()
-                    .any(|line| line.starts_with([' ', '-']) || line.ends_with('\''));
-                return Some(Block { is_fenced, is_plain, ..block(Notation::Yaml, content) });
+                return Some(Block { is_fenced, ..block(Notation::Yaml, content) });
             }
-            text = rest[content.len()..].split_once('\n').map_or("", |(_, below)| below);
+            text = if content.is_empty() { below } else { &rest[content.len()..] };
         }
     }
     None
@@ -126,15 +121,20 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
 /// The content below an opening fence, and the text after the closing one, if there is one.
 fn fenced<'t>(opening: &str, below: &'t str) -> (&'t str, Option<&'t str>) {
     let marks = opening.trim_start_matches(lookahead::is_space);
-    let (marks, mut len) = (&marks[..marks.len() - marks.trim_start_matches(['`', '~']).len()], 0);
-    for line in below.split_inclusive('\n') {
+    let marks = &marks[..marks.len() - marks.trim_start_matches(['`', '~']).len()];
+    for at in lookahead::fences(below, 0) {
+        let len = below[..at].trim_end_matches(' ').len();
+        let opens_line = len == 0 || below[..len].ends_with('\n');
+        let line = opens_line
+            .then(|| below[len..].split_inclusive('\n').next())
+            .flatten()
+            .unwrap_or_default();
         // One that is indented further is part of a block scalar.
         if line.trim_start().starts_with(marks)
             && lines::indentation(line) <= lines::indentation(opening)
         {
             return (&below[..len], Some(&below[len + line.len()..]));
         }
-        len += line.len();
     }
     (below, None)
 }
@@ -148,9 +148,14 @@ pub fn keyed(view: View<'_>) -> View<'_> {
     view.list_element().unwrap_or(view)
 }
 
+/// One element of the list that the target is, or holds as its only field.
+pub fn rows(view: View<'_>) -> Option<View<'_>> {
+    view.only_list_field().map_or(view, |field| view.slot(&field.slot)).list_element()
+}
+
 /// Whether a table names a field in its first row or column.
 fn grid_holds(grid: &str, separators: &[char], view: View<'_>) -> bool {
-    let row = view.only_list_field().map_or(view, |field| view.slot(&field.slot)).list_element();
+    let row = rows(view);
     let cells =
         |line| str::trim(line).trim_matches(separators).split(separators).map(lines::unwrapped);
     let mut header = cells(lookahead::first_line(grid));
@@ -178,7 +183,7 @@ fn yaml_pair(line: &str) -> Option<(&str, &str)> {
 fn yaml_holds(content: &str, view: View<'_>) -> bool {
     let (keyed, is_list) =
         (keyed(view), || content.lines().any(|line| line.trim_start().starts_with("- ")));
-    let row = view.only_list_field().and_then(|field| view.slot(&field.slot).list_element());
+    let row = rows(view);
     let is_declared = |key| {
         keyed.declares(key) || keyed.takes_any_keys() || row.is_some_and(|row| row.declares(key))
     };
@@ -188,7 +193,7 @@ fn yaml_holds(content: &str, view: View<'_>) -> bool {
 }
 
 /// The lines from the first on that can only be the same document.
-fn bare_yaml(text: &str) -> &str {
+fn bare_yaml<'t>(text: &'t str, view: View<'_>) -> &'t str {
     let (mut end, mut at, mut follows_blank) = (0, 0, false);
     for line in text.split_inclusive('\n') {
         let (content, is_blank) = (line.trim_end(), line.trim().is_empty());
@@ -201,11 +206,17 @@ fn bare_yaml(text: &str) -> &str {
             if content.starts_with('#') {
                 at += line.len();
                 continue;
-            } else if is_remark || yaml_pair(content).is_none() {
+            }
+            // "Sure:" leads into what follows, and holds nothing.
+            let holds_nothing = || !text[at + line.len()..].starts_with([' ', '-']);
+            let is_lead = |(key, value): (&str, &str)| {
+                value.is_empty() && !keyed(view).declares(key) && holds_nothing()
+            };
+            if is_remark || yaml_pair(content).is_none_or(is_lead) {
                 break;
             }
         }
-        end = if is_blank { end } else { at + content.len() };
+        end = if is_blank { end } else { at + line.len() };
         (at, follows_blank) = (at + line.len(), is_blank);
     }
     &text[..end]
@@ -215,8 +226,10 @@ fn bare_yaml(text: &str) -> &str {
 fn has_yaml_syntax(content: &str, view: View<'_>) -> bool {
     let (keyed, mut lines) =
         (keyed(view), content.lines().filter(|line| !line.trim().is_empty()).peekable());
-    if content.trim_start().starts_with("- ") && view.list_element().is_some() {
-        return keyed.takes(Within::Object) && !keyed.takes_any_keys();
+    if content.trim_start().starts_with("- ")
+        && let Some(row) = rows(view)
+    {
+        return row.takes(Within::Object) && !row.takes_any_keys();
     }
     while let Some(line) = lines.next() {
         let Some((key, value)) = yaml_pair(line) else { continue };
@@ -261,8 +274,7 @@ fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)
         let here = lookahead::skip_blanks(&rest[at..]);
         let notation = match (call::grammar_at(here), Tag::parse(here)) {
             (Some(Grammar::Python), _) => {
-                let key = call::first_keyword(here)
-                    .filter(|_| starts_value && !line[..at].ends_with(':'))?;
+                let key = call::first_keyword(here).filter(|_| starts_value)?;
                 (keyed.declares(key) || keyed.takes_any_keys())
                     .then_some(Notation::Call(Grammar::Python))?
             }

@@ -133,8 +133,9 @@ pub fn nested<'t>(
     };
     let node = match (tool, &view.bare().shape.kind) {
         (Some(tool), Kind::Union(union)) => {
-            node.as_variant(union, tool).ok_or((block.notation.cause(), tool))?
+            node.into_variant(union, tool).ok_or((block.notation.cause(), tool))?
         }
+        (None, _) => node.unwrapped(view),
         _ => node,
     };
     Ok(Nested {

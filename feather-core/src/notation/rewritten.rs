@@ -22,6 +22,12 @@ impl Rewritten {
         Self { json, is_guess: false, origins: vec![Origin { start: 0, span, is_verbatim: false }] }
     }
 
+    /// Empty, with room for a small answer.
+    #[cfg(any(feature = "notations", feature = "tools"))]
+    pub fn with_room() -> Self {
+        Self { json: String::with_capacity(960), is_guess: false, origins: Vec::with_capacity(30) }
+    }
+
     /// Adds JSON that stands for `span` of the reply.
     pub fn push(&mut self, json: &str, span: Range<usize>) {
         self.origins.push(Origin { start: self.json.len(), span, is_verbatim: false });
@@ -31,8 +37,9 @@ impl Rewritten {
     /// Adds a string that stands for `span` of the reply.
     #[cfg(any(feature = "notations", feature = "tools"))]
     pub fn push_text(&mut self, text: &str, span: Range<usize>) {
-        if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
-            return self.push(&crate::syntax::escapes::to_json(text), span);
+        use crate::syntax::{escapes, scan};
+        if scan::find(text.as_bytes(), 0, scan::string_specials) < text.len() {
+            return self.push(&escapes::to_json(text), span);
         }
         self.push("\"", span);
         self.json.extend([text, "\""]);

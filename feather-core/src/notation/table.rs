@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::tree::{Content, Entry, Node};
-use super::{Refusal, lines};
+use super::{Refusal, detect, lines};
 use crate::report::Cause;
 use crate::shape::View;
 use crate::syntax::{Within, omission};
@@ -101,8 +101,7 @@ fn grid<'t>(
         source,
         content: if text.is_empty() { Content::Null } else { Content::Plain(text) },
     };
-    let row_view =
-        view.only_list_field().map_or(view, |field| view.slot(&field.slot)).list_element();
+    let row_view = detect::rows(view);
     let is_pairs = row_view.is_none()
         && header.len() == 2
         && !(view.declares(&header[0]) && view.declares(&header[1]));
@@ -127,9 +126,10 @@ fn grid<'t>(
     };
     let mut items: Vec<_> = rows.into_iter().skip(1).map(row).collect();
     match (row_view, items.len()) {
+        (_, 0) => Err((Cause::OnlyEcho, source)),
         (Some(_), _) => Ok(Node { source, content: Content::List(items) }),
         (None, 1) => Ok(items.remove(0)),
-        (None, 0) => Err((Cause::OnlyEcho, source)),
+
         (None, _) => Err((Cause::SeveralAnswers, items[1].source)),
     }
 }

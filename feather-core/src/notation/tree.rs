@@ -45,7 +45,7 @@ impl<'t> Node<'t> {
 
     /// A call's arguments as the variant that its tool names. `None` if it names none.
     #[cfg(feature = "notations")]
-    pub fn as_variant(self, union: &crate::shape::Union, tool: &'t str) -> Option<Self> {
+    pub fn into_variant(self, union: &crate::shape::Union, tool: &'t str) -> Option<Self> {
         let Some(found) = crate::shape::find(&union.variants, tool) else {
             return union.has_untagged.then_some(self);
         };
@@ -69,8 +69,28 @@ impl<'t> Node<'t> {
         })
     }
 
+    /// The value inside any objects whose only key is undeclared.
+    #[cfg(feature = "notations")]
+    pub fn unwrapped(mut self, view: View<'_>) -> Self {
+        let keyed = super::detect::keyed(view);
+        while let Content::Map(entries) = &mut self.content
+            && let [
+                Entry {
+                    key, value: Self { content: Content::Map(_) | Content::List(_), .. }, ..
+                },
+            ] = &entries[..]
+            && !(keyed.declares(key)
+                || keyed.takes_any_keys()
+                || crate::vocabulary::NOT_AN_ANSWER.has(key)
+                || crate::vocabulary::EXAMPLE.has(key))
+        {
+            self = entries.remove(0).value;
+        }
+        self
+    }
+
     pub fn rewritten(&self, reply: &'t str, view: View<'_>) -> Result<Rewritten, Refusal<'t>> {
-        let mut out = Rewritten::default();
+        let mut out = Rewritten::with_room();
         self.write(reply, Some(view), &mut out).map(|()| out)
     }
 
@@ -130,14 +150,17 @@ impl<'t> Node<'t> {
         let (span, bare) = (span_of(reply, [self.source; 2]), text.trim());
         let is_text = view.is_some_and(|view| matches!(view.bare().shape.kind, Kind::Text));
         let takes = |form| view.is_none_or(|view| view.takes(form));
-        let is_null = unquoted::keyword(bare).is_some() && unquoted::is_null(bare);
+        let is_null =
+            (bare == "N/A" || unquoted::keyword(bare).is_some()) && unquoted::is_null(bare);
         let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(bare).is_ok();
         let opens = match bare.as_bytes() {
             [b'{', .., b'}'] => takes(Within::Object) || takes(Within::List),
             [b'[', .., b']'] => takes(Within::List),
             _ => false,
         };
-        if is_null
+        if omission::after_ellipsis(bare) == Some("") && bare != ".." {
+            return Err((Cause::Omission, self.source));
+        } else if is_null
             && (!is_text || view.is_some_and(|view| view.is_optional() && !view.has_choice(bare)))
         {
             out.push("null", span);

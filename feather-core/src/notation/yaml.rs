@@ -1,9 +1,9 @@
-//! YAML, from the events of `saphyr-parser`.
+//! YAML, from the events of `granit-parser`.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::Refusal;
 use super::tree::{Content, Entry, Node};
@@ -21,8 +21,7 @@ pub fn parse(text: &str, max_depth: usize) -> Parsed<'_> {
     let mut document = Document {
         text,
         events,
-        known: (0, 0),
-        passed: 0,
+
         anchors: HashMap::new(),
         size: 0,
         copied: 0,
@@ -32,8 +31,12 @@ pub fn parse(text: &str, max_depth: usize) -> Parsed<'_> {
     let mut root = None;
     loop {
         match document.next()? {
-            (Event::StreamEnd, _) => break,
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (Event::StreamEnd { .. }, _) => break,
+            (Event::DocumentEnd { .. }, mark @ "...") => return Err((Cause::Omission, mark)),
+            (
+                Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. },
+                _,
+            ) => {}
             event => {
                 let node = document.node(event, max_depth)?;
                 if root.is_some() && !matches!(node.content, Content::Null) {
@@ -43,7 +46,7 @@ pub fn parse(text: &str, max_depth: usize) -> Parsed<'_> {
             }
         }
     }
-    document.pass_to(text.len())?;
+
     // With no alias, the `&more` of `note: &more to come` was a word and no anchor.
     let anchored = document.anchors.values().next().filter(|_| !document.has_alias);
     anchored.map_or(Ok(()), |(node, ..)| Err((Cause::UnreadableYaml, node.source)))?;
@@ -53,10 +56,6 @@ pub fn parse(text: &str, max_depth: usize) -> Parsed<'_> {
 struct Document<'t> {
     text: &'t str,
     events: Parser<'t, StrInput<'t>>,
-    /// The last place that was looked up, in characters and in bytes.
-    known: (usize, usize),
-    /// The end of the last scalar.
-    passed: usize,
     /// Each with its size and its depth limit.
     anchors: HashMap<usize, (Node<'t>, usize, usize)>,
     /// Of all nodes so far.
@@ -67,60 +66,39 @@ struct Document<'t> {
 }
 
 impl<'t> Document<'t> {
+    #[inline]
     fn next(&mut self) -> Parsed<'t, (Event<'t>, &'t str)> {
-        match self.events.next_event() {
-            Some(Ok((event, Span { start, end, .. }))) => {
-                let (start, end) = (self.offset(start.index()), self.offset(end.index()));
-                Ok((event, &self.text[start..end.max(start)]))
+        loop {
+            match self.events.next_event().ok_or((Cause::UnreadableYaml, self.text))? {
+                Ok((Event::Comment { value, .. }, span)) => {
+                    self.pass_comment(&value, span.start.byte_offset().unwrap_or(0))?
+                }
+                Ok((event, span)) => {
+                    return Ok((event, span.slice(self.text).unwrap_or(self.text)));
+                }
+                Err(error) => {
+                    let near = error.marker().byte_offset().and_then(|at| self.text.get(at..));
+                    return Err((Cause::UnreadableYaml, near.unwrap_or(self.text)));
+                }
             }
-            Some(Err(error)) => {
-                Err((Cause::UnreadableYaml, &self.text[self.offset(error.marker().index())..]))
-            }
-            None => Err((Cause::UnreadableYaml, self.text)),
         }
     }
 
-    /// The parser counts characters.
-    fn offset(&mut self, index: usize) -> usize {
-        let (known, at) = self.known;
-        let at = match index.checked_sub(known) {
-            Some(more) if self.text.get(at..at + more).is_some_and(str::is_ascii) => at + more,
-            Some(more) => {
-                at + self.text[at..].chars().take(more).map(char::len_utf8).sum::<usize>()
-            }
-            None => {
-                at - self.text[..at]
-                    .chars()
-                    .rev()
-                    .take(known - index)
-                    .map(char::len_utf8)
-                    .sum::<usize>()
-            }
-        };
-        self.known = (index, at);
-        at
-    }
-
-    /// Refuses a comment before `at` that may be the end of a value, or says that rows are left out.
-    fn pass_to(&mut self, at: usize) -> Parsed<'t, ()> {
-        let gap = self.text.get(self.passed..at).unwrap_or_default();
-        for (index, line) in gap.lines().enumerate().filter(|_| gap.len() > 2) {
-            let (before, comment) = line.split_once('#').unwrap_or((line, ""));
-            let follows_plain = index == 0
-                && self.passed > 0
-                && before.trim().is_empty()
-                && !self.text[..self.passed].ends_with(['"', '\'', '\n']);
-            let stands_alone = !follows_plain && before.trim().is_empty() && self.passed > 0;
-            if follows_plain && comment.starts_with(|c: char| !c.is_whitespace()) {
-                return Err((Cause::UnclearLines, line));
-            } else if before.trim() == "..."
-                || omission::holds_ellipsis(comment)
-                || stands_alone && omission::is_in_comment(comment)
-            {
-                return Err((Cause::Omission, line));
-            }
+    /// Refuses a comment that may be the end of a value, or says that rows are left out.
+    fn pass_comment(&self, comment: &str, at: usize) -> Parsed<'t, ()> {
+        let (before, rest) = self.text.split_at_checked(at).unwrap_or(("", self.text));
+        let before = before.trim_end_matches([' ', '\t']);
+        let stands_alone = before.ends_with('\n');
+        let follows_plain = !before.is_empty() && !before.ends_with(['\n', '"', '\'', ']', '}']);
+        if follows_plain && comment.starts_with(|c: char| !c.is_whitespace()) {
+            Err((Cause::UnclearLines, rest))
+        } else if omission::holds_ellipsis(comment)
+            || stands_alone && omission::is_in_comment(comment)
+        {
+            Err((Cause::Omission, rest))
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     fn copy(&mut self, size: usize, source: &'t str) -> Parsed<'t, ()> {
@@ -132,36 +110,33 @@ impl<'t> Document<'t> {
         let (before, inner) = (self.size, levels.checked_sub(1).ok_or((Cause::TooDeep, source)));
         self.size += 8;
         let (content, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let start = source.as_ptr().addr() - self.text.as_ptr().addr();
-                if !source.is_empty() {
-                    self.pass_to(start)?;
-                    self.passed = start + source.len();
-                }
+            Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
                 self.size += text.len();
-                let content = match tag.as_ref().map(|tag| &*tag.suffix) {
+                let content = match tag.as_ref().map(|tag| tag.suffix()) {
                     Some("str") => Content::Text(text),
                     // `!important` is more likely text than a tag.
                     Some(name) if !matches!(name, "int" | "float" | "bool" | "null") => {
                         return Err((Cause::UnreadableYaml, source));
                     }
-                    _ if style != ScalarStyle::Plain => Content::Text(text),
+                    _ if !matches!(style, ScalarStyle::Plain { .. }) => Content::Text(text),
                     _ if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") => Content::Null,
                     _ => Content::Plain(text),
                 };
                 (content, anchor)
             }
-            Event::SequenceStart(anchor, _) => {
+            Event::SequenceStart { anchor_id: anchor, .. } => {
                 let mut items = Vec::new();
                 while let event = self.next()?
-                    && event.0 != Event::SequenceEnd
+                    && !matches!(event.0, Event::SequenceEnd { .. })
                 {
                     items.push(self.node(event, inner?)?);
                 }
                 (Content::List(items), anchor)
             }
-            Event::MappingStart(anchor, _) => (Content::Map(self.entries(inner?)?), anchor),
-            Event::Alias(anchor) => {
+            Event::MappingStart { anchor_id: anchor, .. } => {
+                (Content::Map(self.entries(inner?)?), anchor)
+            }
+            Event::Alias { anchor_id: anchor, .. } => {
                 let &(_, size, anchor_levels) =
                     self.anchors.get(&anchor).ok_or((Cause::UnreadableYaml, source))?;
                 // A copy that stands deeper than its anchor could be anchored in turn, without end.
@@ -182,7 +157,7 @@ impl<'t> Document<'t> {
     fn entries(&mut self, levels: usize) -> Parsed<'t, Vec<Entry<'t>>> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
         while let event = self.next()?
-            && event.0 != Event::MappingEnd
+            && !matches!(event.0, Event::MappingEnd { .. })
         {
             let Node { source, content } = self.node(event, levels)?;
             let key = match content {

@@ -19,7 +19,7 @@ const fn all(open: &'static str, close: &'static str) -> Marks {
 }
 
 #[rustfmt::skip]
-const MARKS: [Marks; 18] = [
+const MARKS: [Marks; 20] = [
     each("<tool_call>", "</tool_call>"),                                 // Hermes, Qwen, GLM
     each("[TOOL_CALLS]", ""),                                            // Mistral
     each("<|python_tag|>", ""),                                          // Llama
@@ -34,6 +34,8 @@ const MARKS: [Marks; 18] = [
     all("<｜DSML｜function_calls>", "</｜DSML｜function_calls>"),         // DeepSeek V3.2 and later
     all("<｜DSML｜tool_calls>", "</｜DSML｜tool_calls>"),
     all("<｜DSML｜ calls>", "</｜DSML｜ calls>"),
+    all("<｜DSML｜ tool_calls>", "</｜DSML｜ tool_calls>"),
+    all("<｜DSML｜ function_calls>", "</｜DSML｜ function_calls>"),
     all("<|DSML|tool_calls>", "</|DSML|tool_calls>"),
     all("<minimax:tool_call>", "</minimax:tool_call>"),                  // MiniMax
     all("<function_calls>", "</function_calls>"),                        // Anthropic's style

@@ -19,8 +19,8 @@ pub fn is_used_in(reply: &str) -> bool {
 }
 
 impl<'t, T> Scan<'t, T> {
-    pub(super) fn harmony(&mut self) -> Scanned<()> {
-        let mut rest = self.reply;
+    /// Reads all the messages from the start of `rest` on.
+    pub(super) fn harmony(&mut self, mut rest: &'t str) -> Scanned<()> {
         while !rest.trim().is_empty() && !matches!(rest.trim(), "<|start|>assistant") {
             let (header, body) =
                 rest.split_once(BODY).ok_or_else(|| self.fault(Cause::CutOff, ""))?;

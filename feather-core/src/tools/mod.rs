@@ -3,6 +3,7 @@
 mod arguments;
 mod definitions;
 mod families;
+mod grammars;
 mod harmony;
 mod text;
 mod toolset;

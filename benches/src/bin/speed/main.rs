@@ -14,11 +14,11 @@ fn main() {
         ("clean", clean::run),
         ("markdown", clean::markdown),
         ("damaged", damaged::run),
-("yaml", yaml::run),
+        ("yaml", yaml::run),
         #[cfg(feature = "schemas")]
         ("schemas", schemas::run),
-#[cfg(feature = "schemas")]
-("tools", tools::run),
+        #[cfg(feature = "schemas")]
+        ("tools", tools::run),
         ("stream", entry_points::stream),
         ("others", entry_points::others),
     ];

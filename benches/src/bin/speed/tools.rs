@@ -25,7 +25,10 @@ enum Tool {
 }
 
 pub fn run() {
-    timing::heading("Tool calls", &["workload", "`read_call`", "serde_json", "`extract`", "serde_json"]);
+    timing::heading(
+        "Tool calls",
+        &["workload", "`read_call`", "serde_json", "`extract`", "serde_json"],
+    );
     let tools = Toolset::<Tool>::new().expect("an enum");
     let code = "def total(rows):\n    return sum(row[\"price\"] for row in rows)\n\n".repeat(64);
     for (title, name, arguments) in [
@@ -33,14 +36,23 @@ pub fn run() {
         ("a 4 KB file", "write_file", json!({"path": "src/total.py", "content": code})),
     ] {
         let call = format!(r#"{{"name": "{name}", "arguments": {arguments}}}"#);
-        let (arguments, marked) = (arguments.to_string(), format!("<tool_call>\n{call}\n</tool_call>"));
-        let serde = |call: &str| serde_json::from_str::<Tool>(call).ok().filter(|tool| tool.validate().is_ok());
+        let (arguments, marked) =
+            (arguments.to_string(), format!("<tool_call>\n{call}\n</tool_call>"));
+        let serde = |call: &str| {
+            serde_json::from_str::<Tool>(call).ok().filter(|tool| tool.validate().is_ok())
+        };
         assert_eq!(tools.read_call(name, &arguments).ok(), serde(&call));
         let [native, raw, serde] = race([
             job(&arguments, |arguments| tools.read_call(name, arguments)),
             job(&marked, |reply| tools.extract(reply)),
             job(&call, serde),
         ]);
-        println!("| {title} | {} | {:.2}× | {} | {:.2}× |", show(native), serde / native, show(raw), serde / raw);
+        println!(
+            "| {title} | {} | {:.2}× | {} | {:.2}× |",
+            show(native),
+            serde / native,
+            show(raw),
+            serde / raw
+        );
     }
 }

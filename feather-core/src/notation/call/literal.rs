@@ -39,8 +39,20 @@ impl<'t> Literals<'t> {
         })
     }
 
-    fn skips(&mut self, mark: char) -> bool {
+    /// Passes spaces, and comments that don't speak of what is left out.
+    fn skip_gap(&mut self) {
         self.rest = self.rest.trim_start();
+        while self.is_python
+            && self.rest.starts_with('#')
+            && let Some((comment, below)) = self.rest.split_once('\n')
+            && !omission::is_in_comment(comment)
+        {
+            self.rest = below.trim_start();
+        }
+    }
+
+    fn skips(&mut self, mark: char) -> bool {
+        self.skip_gap();
         self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
@@ -89,7 +101,7 @@ impl<'t> Literals<'t> {
     }
 
     fn value(&mut self, levels: usize) -> Read<'t, Node<'t>> {
-        self.rest = self.rest.trim_start();
+        self.skip_gap();
         let (start, inner) = (self.rest, levels.checked_sub(1).ok_or((Cause::TooDeep, self.rest)));
         let (name, after_name) = split_name(start);
         let content = if let Some(text) = self.string()? {
@@ -104,9 +116,15 @@ impl<'t> Literals<'t> {
             self.rest = &after_name[1..];
             self.entries(')', '=', inner?)?
         } else {
-            let word = start[..start.find([',', ')', ']', '}']).unwrap_or(start.len())].trim_end();
+            let word = start[..start
+                .find(|c| ",)]}".contains(c) || self.is_python && c == '#')
+                .unwrap_or(start.len())]
+                .trim_end();
             // In Python any other word is a variable.
-            let is_literal = number::is_json(word) || unquoted::keyword(word).is_some();
+            let digits =
+                number::from_loose(word).filter(|_| self.is_python && !number::is_json(word));
+            let is_literal =
+                number::is_json(word) || digits.is_some() || unquoted::keyword(word).is_some();
             if !is_literal
                 && (self.is_python
                     || word.is_empty()
@@ -122,7 +140,7 @@ impl<'t> Literals<'t> {
             if matches!(self.take(word.len()), "None" | "null") {
                 Content::Null
             } else {
-                Content::Plain(word.into())
+                Content::Plain(digits.map_or(word.into(), Cow::Owned))
             }
         };
         Ok(Node { source: &start[..start.len() - self.rest.len()], content })

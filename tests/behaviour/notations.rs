@@ -172,6 +172,11 @@ fn the_usual_rules_hold() {
             "<parts><part><name>a</name><count>1</count></part><!-- more --></parts>".into(),
             Cause::Omission,
         ),
+        (format!("{head}| Total | 1 |"), Cause::UnreadableTable),
+        (format!("{head}\nContinued:\n\n| b | 2 |"), Cause::Leftover),
+        (format!("{head}\n*(Showing first 1 of 50)*"), Cause::Omission),
+        ("```csv\nname,count\na,1\n```\nContinued:\n```csv\nb,2\n```".into(), Cause::Leftover),
+        ("<part><name>a</name><count>1</count></part>\n<par".into(), Cause::CutOff),
         ("[Part(name='a', count=n)]".into(), Cause::Expression),
     ] {
         assert_eq!(Vec::<Part>::extract(&reply).unwrap_err().cause(), Some(cause), "{reply}");
@@ -236,4 +241,19 @@ fn a_lead_in_a_wrapper_and_a_comment_are_passed_over() {
         Part::extract("<name>...</name><count>1</count>").unwrap_err().cause(),
         Some(Cause::Omission)
     );
+}
+
+#[test]
+fn markup_never_stays_in_a_value() {
+    let name = |reply| Part::extract(reply).map(|part| part.name).ok();
+    assert_eq!(name("```\n[[ ## count ## ]]\n1\n[[ ## name ## ]]\na\n```").as_deref(), Some("a"));
+    assert_eq!(
+        name("<count>1</count><name>\n  if a:\n    b\n  c\n</name>").as_deref(),
+        Some("if a:\n  b\nc")
+    );
+    assert_eq!(name("1. Here:\n   ```yaml\n   name: a\n   count: 1\n   ```").as_deref(), Some("a"));
+    assert_eq!(name("[[ ## count ## ]]\n1\n[[ ## name ## ]]\na\n[[ ## compl"), None);
+    assert_eq!(name("```yaml\ncount: 1\nname: \"cut off\n```"), None);
+    assert_eq!(Vec::<u8>::extract("```csv\n10\n20\n```"), Ok(vec![10, 20]));
+    assert!(Vec::<String>::extract("[[ ## tags ## ]]\n<item>a</item>").is_err());
 }

@@ -234,3 +234,31 @@ fn a_call_does_not_pass_for_prose() {
     }
     assert!(tools().extract("<acme:tool_call>sleep 1</acme:tool_call>").is_err());
 }
+
+#[test]
+fn a_call_that_is_shown_is_not_made_and_none_is_dropped() {
+    let call = "[TOOL_CALLS]list_rooms[ARGS]{}";
+    let count = |reply: &str| tools().extract(reply).map(|found| found.calls.len()).ok();
+    for (reply, wanted) in [
+        (format!("Write ``{call}`` to call."), Some(0)),
+        ("Write `<tool_call>\n{\"name\": \"list_rooms\"}\n</tool_call>` to call.".into(), Some(0)),
+        (format!("Like so: <pre><code>{call}</code></pre>"), Some(0)),
+        (format!("The log said:\n\n> {call}\n\nThat is all."), Some(0)),
+        (format!("{{\"doc\": \"{call}\"}}"), Some(0)),
+        (format!("Sample:\n\n    {call}\n\nDone."), None),
+        (format!("Press the ` key. {call} Then `x`."), Some(1)),
+        (format!("It is ~~~ fine.\n{call}"), Some(1)),
+        (format!("{call}list_rooms[ARGS]{{}}"), None),
+        ("First.\n[sleep(value=1)]\nAnd next.\n[list_rooms()]".into(), None),
+        ("**Usage:**\n[list_rooms()]".into(), None),
+        (r#"{"name": "list_rooms", "parameters": {}}; {"name": "sle"#.into(), None),
+    ] {
+        assert_eq!(count(&reply), wanted, "{reply}");
+    }
+    let saved = |reply| tools().extract(reply).unwrap().calls.remove(0).value;
+    assert_eq!(saved(r"[save(text='\033[0m')]"), Tool::Save(Note { text: "\x1b[0m".into() }));
+    let inner = "<function=sleep>\n<parameter=value>\n1\n</parameter>\n</function>";
+    let outer =
+        format!("<tool_call>save<arg_key>text</arg_key><arg_value>{inner}</arg_value></tool_call>");
+    assert_eq!(saved(&outer), Tool::Save(Note { text: inner.into() }));
+}

@@ -10,7 +10,7 @@ use crate::notation::call::Grammar;
 use crate::notation::detect::{self, Block, Notation};
 use crate::notation::{self, Nested, gives_field, span_of};
 use crate::options::Mode;
-use crate::report::{Cause, RepairKind};
+use crate::report::{Cause, RepairKind, quote};
 use crate::syntax::tags::Tag;
 use crate::syntax::{Within, lookahead, omission};
 
@@ -156,6 +156,24 @@ fn objection_in<'t>(
 ) -> Option<(Cause, &'t str)> {
     let (keyed, has_list) =
         (detect::keyed(request.view), || attempt.source(request.reply).contains('['));
+    let answer = &request.reply[attempt.span.start
+        ..quote::boundary(request.reply, attempt.span.end.min(attempt.span.start + 1000))];
+    let (last, columns) = (
+        prose.trim_end().rsplit('\n').next().unwrap_or_default(),
+        lookahead::first_line(answer).matches('|').count(),
+    );
+    let follows_csv = is_later
+        && ["```csv", "```tsv"].iter().any(|fence| {
+            request.reply[..attempt.span.start].trim_end().ends_with(fence) && prose.contains(fence)
+        });
+    if follows_csv {
+        return Some((Cause::Leftover, prose.trim_start()));
+    } else if is_later
+        && last.trim_start().starts_with('<')
+        && Tag::may_be_unfinished(last.trim_start())
+    {
+        return Some((Cause::CutOff, last));
+    }
     let lines = prose
         .lines()
         .map(str::trim)
@@ -163,7 +181,10 @@ fn objection_in<'t>(
     lines.enumerate().find_map(|(index, line)| {
         let is_part = |(at, _)| {
             Tag::parse(&line[at..]).is_some_and(|tag| {
-                tag.names_parameter() || keyed.declares(tag.name) && !line[..at].ends_with('`')
+                tag.names_parameter()
+                    || keyed.declares(tag.name)
+                        && (tag.closes || is_later)
+                        && !line[..at].ends_with('`')
             })
         };
         let is_next = is_later && index == 0;
@@ -174,6 +195,14 @@ fn objection_in<'t>(
             _ if is_next
                 && (line.starts_with(['|', ','])
                     || line.starts_with("- ") && request.view.list_element().is_some()) =>
+            {
+                Cause::Leftover
+            }
+            _ if is_later
+                && columns > 1
+                && line.starts_with('|')
+                && line.matches('|').count() == columns
+                && request.view.list_element().is_some() =>
             {
                 Cause::Leftover
             }

@@ -4,7 +4,7 @@
 use super::call::{self, Grammar};
 use super::lines;
 use crate::report::Cause;
-use crate::shape::View;
+use crate::shape::{Kind, View};
 use crate::syntax::tags::{Style, Tag};
 use crate::syntax::{Within, lookahead};
 use crate::vocabulary::NOT_AN_ANSWER;
@@ -38,6 +38,7 @@ impl Notation {
 
 /// Text in a notation.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "notations"), expect(dead_code, reason = "it is only refused"))]
 pub struct Block<'t> {
     pub notation: Notation,
     /// All of it, for the notations of whole lines. For others, the text from its start on.
@@ -53,7 +54,11 @@ impl Block<'_> {
     pub fn is_plain(&self, view: View<'_>) -> bool {
         let is_flat =
             !self.text.lines().any(|line| line.starts_with([' ', '-']) || line.ends_with('\''));
-        !self.text.contains(" #") && (is_flat || !has_yaml_syntax(self.text, view))
+        let has_open_quote =
+            self.text.lines().any(|line| line.contains(": \"") && line.matches('"').count() == 1);
+        !has_open_quote
+            && !self.text.contains(" #")
+            && (is_flat || !has_yaml_syntax(self.text, view))
     }
 }
 
@@ -70,6 +75,12 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
             let language = start[..len].trim_start_matches(['`', '~']).to_ascii_lowercase();
             let notation = match &*language {
                 "yaml" | "yml" => Notation::Yaml,
+                "csv"
+                    if lookahead::first_line(below).contains(';')
+                        && !lookahead::first_line(below).contains(',') =>
+                {
+                    Notation::Csv(b';')
+                }
                 "csv" => Notation::Csv(b','),
                 "tsv" => Notation::Csv(b'\t'),
                 _ => {
@@ -82,7 +93,10 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
             if if is_yaml {
                 lookahead::opener(content.trim_start()).is_none() && yaml_holds(content, view)
             } else {
-                grid_holds(content, &[',', '\t'], view)
+                // Nothing tells a lone column's header from its first value.
+                keyed(view).takes(Within::Object)
+                    && !view.takes_any_keys()
+                    && grid_holds(content, &[',', ';', '\t'], view)
             } {
                 return Some(Block {
                     is_fenced: after.is_some(),
@@ -164,6 +178,7 @@ fn grid_holds(grid: &str, separators: &[char], view: View<'_>) -> bool {
             header.any(|name| row.declares(name) || row.takes_any_keys())
         }
         Some(_) if view.list_element().is_some() => header.count() == 1,
+        None if matches!(view.bare().shape.kind, Kind::Map { .. }) => header.count() == 2,
         _ => header
             .chain(grid.lines().filter_map(|line| cells(line).next()))
             .any(|name| view.declares(name)),
@@ -207,8 +222,10 @@ fn bare_yaml<'t>(text: &'t str, view: View<'_>) -> &'t str {
                 at += line.len();
                 continue;
             }
+            let below = &text[at + line.len()..];
             // "Sure:" leads into what follows, and holds nothing.
-            let holds_nothing = || !text[at + line.len()..].starts_with([' ', '-']);
+            let holds_nothing =
+                || !below.starts_with([' ', '-']) || lookahead::starts_fence(below.trim_start());
             let is_lead = |(key, value): (&str, &str)| {
                 value.is_empty() && !keyed(view).declares(key) && holds_nothing()
             };

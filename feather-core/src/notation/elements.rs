@@ -165,6 +165,11 @@ fn value<'t>(element: &Element<'t>, view: Option<View<'_>>, levels: usize) -> Re
         _ if source.starts_with(CDATA[0]) => {
             Ok(Node { source, content: Content::Text(decoded(source)) })
         }
+        _ if element.tag.attributes.ends_with('/') => Ok(Node { source, content: Content::Null }),
+        _ if source.contains('\n') => Ok(Node {
+            source,
+            content: Content::Plain(decoded(&dedented(element.content)).into_owned().into()),
+        }),
         _ => Ok(Node { source, content: Content::Plain(decoded(source)) }),
     }
 }
@@ -209,7 +214,10 @@ fn list<'t>(
         }
     }
     for element in &*elements {
-        if element.tag.name != elements[0].tag.name {
+        let holds_items = !item.takes(Within::List)
+            && !item.takes(Within::Object)
+            && opening(element.content.trim_start()).is_some_and(|first| first.name == "item");
+        if element.tag.name != elements[0].tag.name || holds_items {
             return Err((Cause::UnreadableTags, element.tag.name));
         }
         items.push(value(element, Some(item), levels)?);
@@ -262,6 +270,20 @@ fn object<'t>(
         }));
     }
     Ok(Node { source, content: Content::Map(entries) })
+}
+
+/// Text on lines of its own, without the indentation that they all share.
+fn dedented(content: &str) -> String {
+    let Some((_, below)) = content.split_once('\n').filter(|(first, _)| first.trim().is_empty())
+    else {
+        return content.trim().into();
+    };
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared =
+        below.lines().filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
+    let lines: Vec<_> =
+        below.trim_end().lines().map(|line| &line[shared.min(indentation(line))..]).collect();
+    lines.join("\n").trim_start_matches('\n').into()
 }
 
 /// Text with its entities and CDATA opened. Any other `&` or `<` is itself.

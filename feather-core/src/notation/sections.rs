@@ -20,6 +20,18 @@ pub fn parse<'t>(text: &'t str, view: View<'_>) -> Result<Parsed<'t>, Refusal<'t
         }
         let source =
             text[at + label.len..labels.peek().map_or(text.len(), |(next, _)| *next)].trim();
+        if let Some(at) = ["[[ #", "[[#"]
+            .iter()
+            .find_map(|mark| source.find(mark))
+            .or(source.strip_suffix("[[").map(str::len))
+        {
+            return Err((Cause::UnreadableSections, &source[at..]));
+        }
+        // A fence that nothing in the last value opened stands around them all.
+        let unfenced = source
+            .strip_suffix("```")
+            .filter(|rest| labels.peek().is_none() && rest.matches("```").count() % 2 == 0);
+        let source = unfenced.map_or(source, str::trim_end);
         let is_reasoning = !view.declares(label.name) && REASONING.are_part_of(label.name);
         let value = Node { source, content: Content::Plain(tree::with_line_feeds(source)) };
         entries.extend((!is_reasoning).then(|| value.under(label.name)));

@@ -7,7 +7,7 @@ use super::{Refusal, detect, lines};
 use crate::report::Cause;
 use crate::shape::View;
 use crate::syntax::{Within, omission};
-use crate::vocabulary::ANSWER_LABEL;
+use crate::vocabulary::SUMMARY;
 
 struct Row<'t> {
     source: &'t str,
@@ -26,13 +26,6 @@ pub fn markdown<'t>(table: &'t str, view: View<'_>) -> Result<Node<'t>, Refusal<
         let inside = inside.strip_suffix('|').filter(|_| has_edges).unwrap_or(inside);
         let mut is_escaped = false;
         let cells = inside.split(|c| !std::mem::replace(&mut is_escaped, c == '\\') && c == '|');
-        // A last row in bold sums the others up.
-        if inside.trim().starts_with("**")
-            && ANSWER_LABEL.has(lines::unwrapped(inside.split('|').next().unwrap_or_default()))
-            && view.list_element().is_some()
-        {
-            return Err((Cause::UnreadableTable, line));
-        }
         rows.push(Row { source: line, cells: cells.map(markdown_cell).collect() });
     }
     grid(rows, view, Cause::UnreadableTable, table)
@@ -43,9 +36,11 @@ fn markdown_cell(cell: &str) -> Cow<'_, str> {
     let cell = if cell.starts_with(['*', '`']) { lines::unwrapped(cell) } else { cell };
     match cell {
         "-" | "–" | "—" => "".into(),
-        _ if cell.contains("\\|") || cell.contains("<br") => ["<br>", "<br/>", "<br />"]
+        _ if cell.contains('\\') || cell.contains("<br") => ["<br>", "<br/>", "<br />"]
             .iter()
-            .fold(cell.replace("\\|", "|"), |cell, mark| cell.replace(mark, "\n"))
+            .fold(cell.replace("\\|", "|").replace("\\_", "_"), |cell, mark| {
+                cell.replace(mark, "\n")
+            })
             .into(),
         _ => cell.into(),
     }
@@ -102,6 +97,24 @@ fn grid<'t>(
         content: if text.is_empty() { Content::Null } else { Content::Plain(text) },
     };
     let row_view = detect::rows(view);
+    // A row that sums the others up, or a heading for those below, is not one of them.
+    let is_summary = |row: &&Row<'_>| {
+        let is_heading = row.source.contains("**")
+            && row.cells.len() > 1
+            && row.cells[1..].iter().all(|cell| cell.is_empty());
+        is_heading
+            || rows.len() > 2
+                && row
+                    .cells
+                    .iter()
+                    .find(|cell| !cell.is_empty())
+                    .is_some_and(|first| SUMMARY.has(first.trim_end_matches(':')))
+    };
+    if let Some(row) =
+        rows.iter().skip(1).find(is_summary).filter(|_| row_view.is_some() || view.takes_any_keys())
+    {
+        return Err((unreadable, row.source));
+    }
     let is_pairs = row_view.is_none()
         && header.len() == 2
         && !(view.declares(&header[0]) && view.declares(&header[1]));

@@ -160,6 +160,8 @@ impl<'t> Node<'t> {
         };
         if omission::after_ellipsis(bare) == Some("") && bare != ".." {
             return Err((Cause::Omission, self.source));
+        } else if !takes(Within::Root) && bare.starts_with('<') && bare.contains("</") {
+            return Err((Cause::UnreadableTags, self.source));
         } else if is_null
             && (!is_text || view.is_some_and(|view| view.is_optional() && !view.has_choice(bare)))
         {
@@ -197,6 +199,7 @@ impl<'t> Node<'t> {
 }
 
 /// Text that runs over lines, as it would be with Unix line ends.
+#[cfg(feature = "notations")]
 pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text.into() }
 }

@@ -312,6 +312,12 @@ pub fn of_python(raw: &str) -> Result<String, Cause> {
         let (code, len) = match word.bytes().next().unwrap_or(0) {
             _ if looks_unmeant(word.as_bytes()) => return Err(Cause::UnclearBackslash),
             b'\'' => (u32::from(b'\''), 1),
+            b'0'..=b'7' => {
+                let octal = word.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte));
+                octal.fold((0, 0), |(code, len), digit| {
+                    (code * 8 + u32::from(digit - b'0'), len + 1)
+                })
+            }
             b'x' => digits(2).ok_or(Cause::BrokenEscape)?,
             b'U' => digits(8).ok_or(Cause::BrokenEscape)?,
             // A model may write a surrogate pair, as JSON does.

@@ -1,7 +1,5 @@
 //! One tool, and how its arguments are read.
 
-use serde_json::Value;
-
 use crate::api::{Extracted, Schema};
 use crate::locate::{self, Found, Request};
 use crate::options::Options;
@@ -97,7 +95,12 @@ pub fn as_variant<'a, T: Read>(
     }
 }
 
-pub fn as_value<'a>(reader: &mut Reader<'a>, view: View<'a>, _: &Schema) -> Step<Value> {
+#[cfg(feature = "json-schema")]
+pub fn as_value<'a>(
+    reader: &mut Reader<'a>,
+    view: View<'a>,
+    _: &Schema,
+) -> Step<serde_json::Value> {
     reader.keeps_quoted_null = true;
     reader.value(view)
 }

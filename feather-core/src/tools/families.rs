@@ -19,10 +19,11 @@ const fn all(open: &'static str, close: &'static str) -> Marks {
 }
 
 #[rustfmt::skip]
-const MARKS: [Marks; 20] = [
+const MARKS: [Marks; 21] = [
     each("<tool_call>", "</tool_call>"),                                 // Hermes, Qwen, GLM
     each("[TOOL_CALLS]", ""),                                            // Mistral
     each("<|python_tag|>", ""),                                          // Llama
+    each("<TOOLCALL>", "</TOOLCALL>"),
     each("<|python_start|>", "<|python_end|>"),
     each("<|tool_call_start|>", "<|tool_call_end|>"),                    // LFM2
     each("<|tool_call>", "<tool_call|>"),                                // Gemma 4

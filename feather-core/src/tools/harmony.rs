@@ -4,6 +4,7 @@ use super::families::NAMESPACE;
 use super::text::{Scan, Scanned};
 use crate::notation::call::split_name;
 use crate::report::Cause;
+use crate::syntax::tags::Tag;
 
 const BODY: &str = "<|message|>";
 const ENDS: [&str; 3] = ["<|end|>", "<|return|>", "<|call|>"];
@@ -22,8 +23,23 @@ impl<'t, T> Scan<'t, T> {
     /// Reads all the messages from the start of `rest` on.
     pub(super) fn harmony(&mut self, mut rest: &'t str) -> Scanned<()> {
         while !rest.trim().is_empty() && !matches!(rest.trim(), "<|start|>assistant") {
+            if !rest.contains(BODY)
+                && rest.len() < self.reply.len()
+                && !rest.trim_start().starts_with('<')
+                && !rest.contains("<|")
+            {
+                self.say(rest);
+                break;
+            }
             let (header, body) =
                 rest.split_once(BODY).ok_or_else(|| self.fault(Cause::CutOff, ""))?;
+            // Marks of reasoning between the messages may make a draft of any of them.
+            if header
+                .match_indices(['<', '['])
+                .any(|(at, _)| Tag::parse(&header[at..]).is_some_and(|tag| tag.names_reasoning()))
+            {
+                return Err(self.fault(Cause::UnreadableCall, header));
+            }
             rest = if let Some((_, recipient)) = header
                 .split_once("to=")
                 .filter(|(_, to)| !matches!(split_name(to).0, "user" | "assistant" | "all"))

@@ -5,6 +5,7 @@ mod definitions;
 mod families;
 mod grammars;
 mod harmony;
+mod samples;
 mod text;
 mod toolset;
 

@@ -2,12 +2,14 @@
 
 use super::families;
 use super::grammars::holds_arguments;
+use super::samples::{self, is_mentioned};
 use super::{Call, Calls, Toolset, harmony};
 use crate::locate::lead;
 use crate::locate::pieces::{Lexer, Piece};
 use crate::notation::call::{self, Grammar, split_name};
 use crate::notation::span_of;
 use crate::options::{Mode, Options};
+use crate::read::survey::Members;
 use crate::report::{Cause, Error, ErrorKind, Path, quote};
 use crate::syntax::{Cursor, Notes, lookahead};
 
@@ -92,7 +94,9 @@ impl<'t, T> Scan<'t, T> {
                 (self.offset(rest), read)
             } else {
                 let Some((piece, span)) = lexer.next(reply, &self.options) else { break };
-                let (here, before) = (&reply[span.start..], &reply[..span.start]);
+                // What a call's arguments hold says nothing about the text after it.
+                let (here, before) =
+                    (&reply[span.start..], &reply[said.min(span.start)..span.start]);
                 starts_line =
                     matches!(piece, Piece::Reasoning | Piece::ReasoningEnd | Piece::LineBreak)
                         || reply[span.clone()].starts_with('\n');
@@ -102,6 +106,13 @@ impl<'t, T> Scan<'t, T> {
                         (self.calls, self.text, self.notes, self.is_invalid) =
                             (Vec::new(), String::new(), Notes::new(true), false);
                         (said, fence, fault) = (span.end, None, None);
+                        continue;
+                    }
+                    Piece::Fence
+                        if fence.is_none()
+                            && !lookahead::opens_line(reply, span.start)
+                            && !lookahead::at_line_end(&reply[span.end..]) =>
+                    {
                         continue;
                     }
                     Piece::Fence => {
@@ -115,6 +126,10 @@ impl<'t, T> Scan<'t, T> {
                         continue;
                     }
                     _ if fence.is_some() || fault.is_some() => continue,
+                    Piece::Tag(tag) if samples::starts_at(&tag, before) => {
+                        lexer.skip_to(span.start + samples::len(&tag, before, here));
+                        continue;
+                    }
                     Piece::Reasoning | Piece::Tag(_)
                         if here.starts_with("<|channel|>") && !is_mentioned(before, "") =>
                     {
@@ -140,7 +155,8 @@ impl<'t, T> Scan<'t, T> {
                     Piece::Tag(tag)
                         if tag.names_call()
                             || families::starts_with_closing(here)
-                            || tag.names_parameter() && !self.calls.is_empty() =>
+                            || (tag.names_parameter() || tag.name == "ARGS")
+                                && !self.calls.is_empty() =>
                     {
                         (span.start, Err(self.fault(Cause::UnreadableCall, here)))
                     }
@@ -186,7 +202,11 @@ impl<'t, T> Scan<'t, T> {
 
     /// The calls that open a line, if any do. Those with no mark count only where they stand alone.
     fn at_line_start(&mut self, text: &'t str, prose: &str) -> Option<Scanned<&'t str>> {
-        if let Some(marks) =
+        if samples::is_indented(&self.reply[..self.offset(text)]) && self.calls.is_empty() {
+            let is_call = families::opening(text).is_some()
+                || call::grammar_at(text) == Some(Grammar::Parameters);
+            return is_call.then(|| Err(self.fault(Cause::OnlyMentioned, text)));
+        } else if let Some(marks) =
             families::opening(text).filter(|marks| !is_mentioned("", &text[marks.open.len()..]))
         {
             return Some(self.marked(marks, text, 0));
@@ -210,7 +230,15 @@ impl<'t, T> Scan<'t, T> {
                     && self.tools.has(name)
             }
         };
-        is_call.then_some(())?;
+        if !is_call {
+            // Straight after a call, this can only be what is left of another.
+            let is_rest =
+                !self.calls.is_empty() && prose.trim().is_empty() && text.starts_with(['{', ',']);
+            return is_rest.then(|| {
+                Err(self
+                    .fault(if text.contains('}') { Cause::Leftover } else { Cause::CutOff }, text))
+            });
+        }
         let (stands_first, before) = (
             prose.trim().is_empty() && self.text.trim().is_empty(),
             (self.calls.len(), self.notes.mark(), self.is_invalid),
@@ -220,7 +248,9 @@ impl<'t, T> Scan<'t, T> {
         }
         let read = self.item(text, 0).map(|rest| rest.trim_start_matches([';', ',']));
         let lead_in = lead::sentence(prose.trim_end());
-        let may_be_sample = prose.trim_end().ends_with([':', '：']) || lead::marks_example(lead_in);
+        let ends_sentence =
+            prose.trim_end().is_empty() || prose.trim_end().ends_with(['.', '!', '。', '！', ')']);
+        let may_be_sample = !ends_sentence || lead::marks_example(lead_in);
         let is_last = |rest: &str| {
             rest.trim().is_empty()
                 || rest.trim_start().starts_with(['<', '{', '['])
@@ -237,7 +267,7 @@ impl<'t, T> Scan<'t, T> {
             // Beside prose it may be a call or a sample, and neither can be assumed.
             Ok(rest)
                 if is_last(rest)
-                    || stands_first && lookahead::at_line_end(lookahead::skip_blanks(rest)) =>
+                    || !may_be_sample && lookahead::at_line_end(lookahead::skip_blanks(rest)) =>
             {
                 Some(Err(self.fault(Cause::OnlyMentioned, text)))
             }
@@ -254,7 +284,8 @@ impl<'t, T> Scan<'t, T> {
     /// Whether an object opens as a call does: with a tool's name, or with any name and arguments.
     fn is_envelope(&self, text: &'t str) -> bool {
         let near = &text[..quote::boundary(text, 4096)];
-        let members = Cursor::new(near, 0, &self.options, false).members(None).members;
+        let Members { members, fault, .. } =
+            Cursor::new(near, 0, &self.options, false).members(None);
         let name = members
             .iter()
             .find(|member| member.key == "name")
@@ -264,22 +295,7 @@ impl<'t, T> Scan<'t, T> {
             !holds_arguments(&member.key) && !matches!(&*member.key, "name" | "id" | "type")
         });
         !has_other
-            && (name.is_some_and(|name| has_arguments || self.tools.has(name))
+            && (name.is_some_and(|name| has_arguments || fault.is_some() && self.tools.has(name))
                 || has_arguments && near.len() < text.len())
     }
-}
-
-/// Whether a sentence speaks of the mark between `before` and `after`.
-fn is_mentioned(before: &str, after: &str) -> bool {
-    let line = &before[quote::boundary(before, before.len().saturating_sub(400))..];
-    let in_code = line.rsplit('\n').next().is_some_and(|line| line.matches('`').count() % 2 == 1)
-        && lookahead::first_line(&after[..quote::boundary(after, 400)]).contains('`');
-    let goes_on = after.starts_with(['.', ','])
-        || after.strip_prefix(' ').is_some_and(|words| {
-            let (word, rest) = split_name(words);
-            !word.is_empty()
-                && (word.ends_with('.')
-                    || rest.starts_with([' ', ',']) && !rest.trim_start().starts_with(['<', '{']))
-        });
-    in_code || goes_on
 }

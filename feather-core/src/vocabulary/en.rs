@@ -18,7 +18,8 @@ pub const FILLER: List = &["but", "oh", "ah", "hmm", "no", "well"];
 pub const COPULA: List = &["is", "are"];
 pub const SENTENCE_END: List = &[];
 
-pub const OMISSION: List = &["truncated", "brevity", "and so on", "list continues", "to be continued"];
+pub const OMISSION: List = &["truncated", "brevity", "and so on", "list continues", "to be continued",
+    "showing first", "showing the first", "showing only"];
 pub const MORE: List = &["more", "remaining", "continue", "continues", "continued", "other", "others",
     "further", "omitted", "skipped", "rest of", "etc"];
 pub const COMPARISON: List = &["than"];
@@ -47,6 +48,8 @@ pub const ANSWER_LABEL: List = &["total", "sum", "count", "score", "rating", "gr
     "class", "classification", "sentiment", "tone", "intent", "topic", "team", "department", "priority",
     "decision", "judgment", "judgement", "conclusion", "prediction", "choice", "option", "output",
     "response", "solution", "value", "winner"];
+#[cfg(feature = "notations")]
+pub const SUMMARY: List = &["total", "totals", "subtotal", "grand total", "sum", "average", "mean"];
 pub const CLAIM: List = &["statement", "claim", "this", "that", "it"];
 pub const LABEL_MODIFIER: List = &["the", "a", "my", "our", "its", "so", "thus", "therefore", "hence", "then",
     "final", "overall", "correct", "right", "best", "most", "likely", "appropriate", "grand", "predicted",

@@ -32,6 +32,8 @@ pub const THE_ANSWER: List = &["答え", "回答", "正解"];
 pub const ANSWER: List = &["答え", "回答", "結果", "判定", "正解"];
 pub const ANSWER_LABEL: List = &["合計", "総数", "点数", "得点", "スコア", "評価", "ラベル", "カテゴリー",
     "カテゴリ", "分類", "感情", "結論"];
+#[cfg(feature = "notations")]
+pub const SUMMARY: List = &["合計", "小計", "総計", "平均"];
 pub const CLAIM: List = &["主張", "これ", "それ"];
 pub const LABEL_MODIFIER: List = &["最終的な", "最終", "総合", "全体の", "この", "レビューの", "文の", "金額"];
 pub const LABEL_END: List = &[];

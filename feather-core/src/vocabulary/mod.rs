@@ -73,6 +73,9 @@ declare! {
     ANSWER,
     /// Other labels and subjects that mean the answer.
     ANSWER_LABEL,
+    /// Names a row of a table that sums the others up.
+    #[cfg(feature = "notations")]
+    SUMMARY,
     /// Subjects that mean the answer when it is true or false.
     CLAIM,
     /// May stand beside a label for the answer, and leaves its meaning alone.

@@ -4,6 +4,7 @@ use super::{Call, markup_name, split_name};
 use crate::notation::Refusal;
 use crate::notation::tree::{Content, Node};
 use crate::report::Cause;
+use crate::syntax::omission;
 use crate::syntax::tags::Tag;
 
 fn fault(text: &str) -> Refusal<'_> {
@@ -22,17 +23,20 @@ fn value_until<'t>(
     text: &'t str,
     name: &str,
     opener: &str,
+    is_dsml: bool,
 ) -> Result<(&'t str, &'t str), Refusal<'t>> {
+    // Another family's tags are text.
+    let is_own = |tag: &Tag<'_>| tag.name.contains("DSML") == is_dsml;
     for at in memchr::memchr_iter(b'<', text.as_bytes()) {
         match Tag::parse(&text[at..])
             .map(|tag| (markup_name(&tag), text[at..].starts_with("</"), tag))
         {
-            Some((own, true, tag)) if own == name => {
+            Some((own, true, tag)) if own == name && is_own(&tag) => {
                 return Ok((&text[..at], &text[at + tag.len..]));
             }
             // Either a closing tag is missing, or the next one is part of the text.
             Some((own, false, tag))
-                if own == opener && (opener != name || tag.label() != tag.name) =>
+                if own == opener && is_own(&tag) && (opener != name || tag.label() != tag.name) =>
             {
                 return Err((Cause::UnreadableCall, &text[at..]));
             }
@@ -54,7 +58,7 @@ pub fn parameters(text: &str) -> Call<'_> {
             return Err((Cause::UnreadableCall, rest));
         }
         let mut source;
-        (source, rest) = value_until(after, "parameter", "parameter")?;
+        (source, rest) = value_until(after, "parameter", "parameter", tag.name.contains("DSML"))?;
         // Qwen puts each value on lines of its own.
         if tag.attributes.starts_with('=') {
             source = source.strip_prefix("\r\n").or(source.strip_prefix('\n')).unwrap_or(source);
@@ -65,12 +69,7 @@ pub fn parameters(text: &str) -> Call<'_> {
                 .unwrap_or(source);
         }
         let is_text = tag.attributes.contains("string=\"true\"");
-        let value = if is_text {
-            Node { source, content: Content::Text(source.into()) }
-        } else {
-            Node::plain(source)
-        };
-        entries.push(value.under(tag.label()));
+        entries.push(value_of(source, is_text).under(tag.label()));
     }
     Ok((call.label(), Node { source: &text[..call.len], content: Content::Map(entries) }, rest))
 }
@@ -84,17 +83,26 @@ pub fn keys_and_values(text: &str) -> Call<'_> {
                 return Ok((name, Node { source: name, content: Content::Map(entries) }, after));
             }
             (tag, false, after) if tag.name == "arg_key" => {
-                value_until(after, "arg_key", "arg_value")?
+                value_until(after, "arg_key", "arg_value", false)?
             }
             _ => return Err((Cause::UnreadableCall, rest)),
         };
         let value;
         (value, rest) = match tag_at(key.1)? {
             (tag, false, after) if tag.name == "arg_value" => {
-                value_until(after, "arg_value", "arg_key")?
+                value_until(after, "arg_value", "arg_key", false)?
             }
             _ => return Err((Cause::UnreadableCall, key.1)),
         };
-        entries.push(Node::plain(value).under(key.0.trim()));
+        entries.push(value_of(value, false).under(key.0.trim()));
+    }
+}
+
+/// An argument is copied as it is, so an ellipsis there is text and no omission.
+fn value_of(source: &str, is_text: bool) -> Node<'_> {
+    if is_text || omission::after_ellipsis(source) == Some("") {
+        Node { source, content: Content::Text(source.into()) }
+    } else {
+        Node::plain(source)
     }
 }

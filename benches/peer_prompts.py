@@ -4,7 +4,7 @@ Needs: pip install langchain-core baml-py
 """
 
 import json
-from typing import Literal, Optional
+from typing import Literal
 
 from baml_py import BamlRuntime
 from langchain_core.output_parsers import PydanticOutputParser
@@ -18,8 +18,8 @@ class Order(BaseModel):
 
 class Person(BaseModel):
     name: str
-    age: Optional[int] = Field(None, ge=0, le=150)
-    email: Optional[str] = None
+    age: int | None = Field(None, ge=0, le=150)
+    email: str | None = None
 
 
 class Item(BaseModel):

@@ -3,7 +3,7 @@
 
 use super::call::{self, Grammar};
 use super::lines;
-use crate::report::Cause;
+use crate::report::{Cause, quote};
 use crate::shape::{Kind, View};
 use crate::syntax::tags::{Style, Tag};
 use crate::syntax::{Within, lookahead};
@@ -11,6 +11,9 @@ use crate::vocabulary::NOT_AN_ANSWER;
 
 /// How many undeclared elements may stand around the fields.
 const MAX_WRAPPERS: usize = 3;
+
+/// A longer line is looked at in parts, so that many blocks on one line take linear time.
+const MAX_LINE: usize = 16 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -66,7 +69,9 @@ impl Block<'_> {
 pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
     let mut fence = None;
     while !text.is_empty() {
-        let (line, below) = text.split_once('\n').unwrap_or((text, ""));
+        let near = &text[..quote::boundary(text, MAX_LINE)];
+        let line = near.split('\n').next().unwrap_or(near);
+        let below = &text[line.len() + usize::from(line.len() < near.len())..];
         let start = line.trim_start_matches(lookahead::is_space);
         let rest = &text[line.len() - start.len()..];
         let block = |notation, text| Block { notation, text, is_fenced: false, lacks_fence: false };
@@ -280,14 +285,14 @@ fn has_yaml_syntax(content: &str, view: View<'_>) -> bool {
 /// Tags, sections or a call in `line`, and where. `rest` is the text from its start on.
 fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)> {
     let (keyed, takes_object) = (keyed(view), keyed(view).takes(Within::Object));
-    let after_marks = memchr::memchr2_iter(b'>', b':', line.as_bytes()).map(|at| at + 1);
-    let assigned = line
-        .split_once(" = ")
-        .filter(|(name, _)| !name.contains([' ', '(']))
-        .map(|(name, _)| name.len() + 3);
-    let tags = memchr::memchr2_iter(b'<', b'[', line.as_bytes());
-    let starts_value = [0].into_iter().chain(assigned).chain(after_marks).map(|at| (at, true));
-    let found = starts_value.chain(tags.map(|at| (at, false))).filter_map(|(at, starts_value)| {
+    let (name, after) = call::split_name(line);
+    let assigned = after.starts_with(" = ").then_some((name.len() + 3, true));
+    let marks = line.bytes().enumerate().filter_map(|(at, byte)| match byte {
+        b'>' | b':' => Some((at + 1, true)),
+        b'<' | b'[' => Some((at, false)),
+        _ => None,
+    });
+    [(0, true)].into_iter().chain(assigned).chain(marks).find_map(|(at, starts_value)| {
         let here = lookahead::skip_blanks(&rest[at..]);
         let notation = match (call::grammar_at(here), Tag::parse(here)) {
             (Some(Grammar::Python), _) => {
@@ -305,8 +310,7 @@ fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)
             _ => return None,
         };
         Some((notation, rest.len() - here.len()))
-    });
-    found.min_by_key(|(_, at)| *at)
+    })
 }
 
 /// Whether `text` opens with an element that is a field or an item, inside any wrappers.

@@ -23,11 +23,8 @@ impl<'t, T> Scan<'t, T> {
     /// Reads all the messages from the start of `rest` on.
     pub(super) fn harmony(&mut self, mut rest: &'t str) -> Scanned<()> {
         while !rest.trim().is_empty() && !matches!(rest.trim(), "<|start|>assistant") {
-            if !rest.contains(BODY)
-                && rest.len() < self.reply.len()
-                && !rest.trim_start().starts_with('<')
-                && !rest.contains("<|")
-            {
+            // Plain words may follow the last message.
+            if rest.len() < self.reply.len() && !rest.contains(['<', '[', '{']) {
                 self.say(rest);
                 break;
             }

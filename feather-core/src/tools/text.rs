@@ -23,6 +23,8 @@ pub(super) struct Scan<'t, T> {
     pub options: Options,
     pub calls: Vec<Call<T>>,
     text: String,
+    /// Faults that turned out to be in prose or reasoning. Each took a pass over the reply to place.
+    dropped_faults: usize,
     pub notes: Notes,
     pub is_invalid: bool,
 }
@@ -39,6 +41,7 @@ pub fn extract<T>(tools: &Toolset<T>, reply: &str, options: &Options) -> Result<
         text,
         notes,
         is_invalid: false,
+        dropped_faults: 0,
     };
     if reply.len() > options.max_bytes {
         return Err(
@@ -86,6 +89,9 @@ impl<'t, T> Scan<'t, T> {
         let (mut said, mut fence, mut fault) = (0, None, None);
         let mut starts_line = true;
         loop {
+            if self.dropped_faults.saturating_mul(reply.len()) > Cursor::work_limit(reply) {
+                return Err(self.fault(Cause::TooTangled, &reply[lexer.pos()..]));
+            }
             let rest = lookahead::skip_spaces(&reply[lexer.pos()..]);
             let is_due = std::mem::take(&mut starts_line) && fence.is_none() && fault.is_none();
             let (start, read) = if is_due
@@ -105,6 +111,7 @@ impl<'t, T> Scan<'t, T> {
                     Piece::ReasoningEnd => {
                         (self.calls, self.text, self.notes, self.is_invalid) =
                             (Vec::new(), String::new(), Notes::new(true), false);
+                        self.dropped_faults += usize::from(fault.is_some());
                         (said, fence, fault) = (span.end, None, None);
                         continue;
                     }
@@ -272,7 +279,8 @@ impl<'t, T> Scan<'t, T> {
                 Some(Err(self.fault(Cause::OnlyMentioned, text)))
             }
             Err(error) if error.kind() == ErrorKind::Truncated => Some(Err(error)),
-            _ => {
+            dropped => {
+                self.dropped_faults += usize::from(dropped.is_err());
                 self.calls.truncate(before.0);
                 self.notes.truncate(before.1);
                 self.is_invalid = before.2;

@@ -142,7 +142,7 @@ impl<'x, 's> Answer<'x, 's> {
             self.keys.member(label, value_at, is_later)?;
         let Some(written) = value else { return Some(Cause::SeveralAnswers) };
         let is_given = key.is_empty() || self.given().keys.contains(&key);
-        let element = view.map(|view| view.list_element().unwrap_or(view));
+        let element = view.map(View::element_or_self);
         let (Written::Literal(text) | Written::LiteralAndWords(text) | Written::Words(text)) =
             written;
         let fits = element.is_none_or(|view| self.read(view, text).is_some());

@@ -102,7 +102,7 @@ fn quoted_key(label: &str) -> Option<(&str, &str)> {
 /// Whether the attempt that `source` starts with is more likely the value of the field `name`. In
 /// `Answer: {"answer": 4}` it is not.
 pub fn is_value_of_field(name: &str, source: &str, view: View<'_>) -> bool {
-    let keyed = view.list_element().unwrap_or(view);
+    let keyed = view.element_or_self();
     if !keyed.declares(name) {
         return false;
     }
@@ -112,7 +112,7 @@ pub fn is_value_of_field(name: &str, source: &str, view: View<'_>) -> bool {
         .into_iter()
         .find_map(|object| Some(&object.fields[object.find(name)?.index()]));
     let Some(field) = field.map(|field| view.slot(&field.slot)) else { return false };
-    let element = field.list_element().unwrap_or(field);
+    let element = field.element_or_self();
     let gives_it = || {
         let mut cursor = Cursor::new(source, 0, &options::DEFAULT, false);
         cursor
@@ -289,7 +289,7 @@ impl<'t> DeclaredKeys<'t> {
         {
             Some(field) => Some((shape::fold(&field.key), Some(field))),
             None => {
-                let keyed = view.list_element().unwrap_or(view);
+                let keyed = view.element_or_self();
                 (!matches!(keyed.shape.kind, Kind::Object(_)) && keyed.declares(name))
                     .then(|| (shape::fold(name), None))
             }

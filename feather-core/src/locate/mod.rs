@@ -114,7 +114,7 @@ fn refusal(cause: Cause, reply: &str, at: usize) -> Error {
     Error::unreadable(cause, Path::default(), reply, at)
 }
 
-fn refuse_if_too_long(reply: &str, options: &Options) -> Result<(), Error> {
+pub fn refuse_if_too_long(reply: &str, options: &Options) -> Result<(), Error> {
     if reply.len() > options.max_bytes {
         return Err(refusal(Cause::TooLong, "", 0).with_limit(options.max_bytes));
     }

@@ -43,7 +43,8 @@ pub fn answer(examiner: &mut Examiner<'_>, json: &Json<'_>) -> Option<Attempt> {
     (!view.takes_free_text() || view.takes_any_keys()).then_some(())?;
     (view.takes(Within::Object) || view.takes(Within::List)).then_some(())?;
     let parts =
-        pieces::visible_but(reply, options, |tag| detect::keyed(view).declares(tag.name)).ok()?;
+        pieces::visible_but(reply, options, |tag| view.element_or_self().declares(tag.name))
+            .ok()?;
     let (mut choice, mut spans, mut prose, mut tool) =
         (Choice::default(), Vec::new(), Vec::new(), None);
     let (mut is_closed, mut is_frame) = (true, true);
@@ -155,7 +156,7 @@ fn objection_in<'t>(
     request: &Request<'_>,
 ) -> Option<(Cause, &'t str)> {
     let (keyed, has_list) =
-        (detect::keyed(request.view), || attempt.source(request.reply).contains('['));
+        (request.view.element_or_self(), || attempt.source(request.reply).contains('['));
     let answer = &request.reply[attempt.span.start
         ..quote::boundary(request.reply, attempt.span.end.min(attempt.span.start + 1000))];
     let (last, columns) = (

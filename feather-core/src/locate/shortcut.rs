@@ -196,5 +196,5 @@ fn past_fence(bytes: &[u8], at: usize) -> usize {
 }
 
 fn names_field(request: &Request<'_>, name: &str) -> bool {
-    request.view.list_element().unwrap_or(request.view).declares(name)
+    request.view.element_or_self().declares(name)
 }

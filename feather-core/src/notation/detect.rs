@@ -94,15 +94,15 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
                 }
             };
             let (content, after) = fenced(line, below);
-            let is_yaml = notation == Notation::Yaml;
-            if if is_yaml {
+            let holds_target = if notation == Notation::Yaml {
                 lookahead::opener(content.trim_start()).is_none() && yaml_holds(content, view)
             } else {
                 // Nothing tells a lone column's header from its first value.
-                keyed(view).takes(Within::Object)
+                view.element_or_self().takes(Within::Object)
                     && !view.takes_any_keys()
                     && grid_holds(content, &[',', ';', '\t'], view)
-            } {
+            };
+            if holds_target {
                 return Some(Block {
                     is_fenced: after.is_some(),
                     lacks_fence: after.is_none(),
@@ -162,11 +162,6 @@ fn is_table_rule(line: &str) -> bool {
     line.contains('-') && line.contains('|') && line.bytes().all(|byte| b"-|: \t\r".contains(&byte))
 }
 
-/// What has the keys: the target, or one of its rows.
-pub fn keyed(view: View<'_>) -> View<'_> {
-    view.list_element().unwrap_or(view)
-}
-
 /// One element of the list that the target is, or holds as its only field.
 pub fn rows(view: View<'_>) -> Option<View<'_>> {
     view.only_list_field().map_or(view, |field| view.slot(&field.slot)).list_element()
@@ -201,8 +196,9 @@ fn yaml_pair(line: &str) -> Option<(&str, &str)> {
 }
 
 fn yaml_holds(content: &str, view: View<'_>) -> bool {
-    let (keyed, is_list) =
-        (keyed(view), || content.lines().any(|line| line.trim_start().starts_with("- ")));
+    let (keyed, is_list) = (view.element_or_self(), || {
+        content.lines().any(|line| line.trim_start().starts_with("- "))
+    });
     let row = rows(view);
     let is_declared = |key| {
         keyed.declares(key) || keyed.takes_any_keys() || row.is_some_and(|row| row.declares(key))
@@ -232,7 +228,7 @@ fn bare_yaml<'t>(text: &'t str, view: View<'_>) -> &'t str {
             let holds_nothing =
                 || !below.starts_with([' ', '-']) || lookahead::starts_fence(below.trim_start());
             let is_lead = |(key, value): (&str, &str)| {
-                value.is_empty() && !keyed(view).declares(key) && holds_nothing()
+                value.is_empty() && !view.element_or_self().declares(key) && holds_nothing()
             };
             if is_remark || yaml_pair(content).is_none_or(is_lead) {
                 break;
@@ -247,7 +243,7 @@ fn bare_yaml<'t>(text: &'t str, view: View<'_>) -> &'t str {
 /// Whether YAML gives the lines a meaning that they don't have as plain `key: value` lines.
 fn has_yaml_syntax(content: &str, view: View<'_>) -> bool {
     let (keyed, mut lines) =
-        (keyed(view), content.lines().filter(|line| !line.trim().is_empty()).peekable());
+        (view.element_or_self(), content.lines().filter(|line| !line.trim().is_empty()).peekable());
     if content.trim_start().starts_with("- ")
         && let Some(row) = rows(view)
     {
@@ -284,7 +280,8 @@ fn has_yaml_syntax(content: &str, view: View<'_>) -> bool {
 
 /// Tags, sections or a call in `line`, and where. `rest` is the text from its start on.
 fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)> {
-    let (keyed, takes_object) = (keyed(view), keyed(view).takes(Within::Object));
+    let (keyed, takes_object) =
+        (view.element_or_self(), view.element_or_self().takes(Within::Object));
     let (name, after) = call::split_name(line);
     let assigned = after.starts_with(" = ").then_some((name.len() + 3, true));
     let marks = line.bytes().enumerate().filter_map(|(at, byte)| match byte {
@@ -315,7 +312,7 @@ fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)
 
 /// Whether `text` opens with an element that is a field or an item, inside any wrappers.
 fn opens_fields(mut text: &str, view: View<'_>) -> bool {
-    let keyed = keyed(view);
+    let keyed = view.element_or_self();
     for depth in 0..=MAX_WRAPPERS {
         let is_element = |tag: &Tag<'_>| {
             tag.style == Style::Element

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::tree::{self, Content, Entry, Node};
-use super::{Parsed, Refusal, detect, pairs};
+use super::{Parsed, Refusal, pairs};
 use crate::report::Cause;
 use crate::shape::{Kind, View};
 use crate::syntax::tags::{Style, Tag};
@@ -22,7 +22,7 @@ struct Element<'t> {
 }
 
 pub fn parse<'t>(text: &'t str, view: View<'_>, levels: usize) -> Read<'t, Parsed<'t>> {
-    let keyed = detect::keyed(view);
+    let keyed = view.element_or_self();
     let (mut elements, mut rest) = (Vec::<Element<'t>>::new(), text);
     loop {
         // Words may stand between two fields, as long as they hold no other.
@@ -145,9 +145,15 @@ fn value<'t>(element: &Element<'t>, view: Option<View<'_>>, levels: usize) -> Re
     let has_children = opening(source).is_some()
         || source.starts_with("<!--")
         || source.is_empty() && !attributes.is_empty();
+    if view.is_none()
+        && has_children
+        && let Ok(inner) = children(source)
+    {
+        return object(&inner, attributes, None, source, levels);
+    }
     match view {
         Some(view) if view.list_element().is_some() => {
-            list(&[*element], detect::keyed(view), source, levels)
+            list(&[*element], view.element_or_self(), source, levels)
         }
         Some(view) if has_children && view.takes(Within::Object) => {
             object(&children(source)?, attributes, Some(view), source, levels)
@@ -158,9 +164,6 @@ fn value<'t>(element: &Element<'t>, view: Option<View<'_>>, levels: usize) -> Re
                 .enumerate()
                 .map(|(index, item)| value(&item, view.item(index), levels));
             Ok(Node { source, content: Content::List(items.collect::<Read<'t, _>>()?) })
-        }
-        None if has_children && children(source).is_ok() => {
-            object(&children(source)?, attributes, None, source, levels)
         }
         _ if source.starts_with(CDATA[0]) => {
             Ok(Node { source, content: Content::Text(decoded(source)) })

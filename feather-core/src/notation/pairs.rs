@@ -168,9 +168,8 @@ pub fn rewrite<'t>(text: &Text<'t>) -> Outcome<'t> {
     let (lines, view) = (text.lines, text.view);
     let is_text = |key: &str| {
         let field = view.field(key);
-        view.declares(key).then(|| {
-            field.is_none_or(|field| field.list_element().unwrap_or(field).takes_free_text())
-        })
+        view.declares(key)
+            .then(|| field.is_none_or(|field| field.element_or_self().takes_free_text()))
     };
     let labelled = lines.iter().enumerate().filter_map(|(index, line)| Some((index, split(line)?)));
     let (starts, declared): (Vec<_>, Vec<_>) =

@@ -72,7 +72,7 @@ impl<'t> Node<'t> {
     /// The value inside any objects whose only key is undeclared.
     #[cfg(feature = "notations")]
     pub fn unwrapped(mut self, view: View<'_>) -> Self {
-        let keyed = super::detect::keyed(view);
+        let keyed = view.element_or_self();
         while let Content::Map(entries) = &mut self.content
             && let [
                 Entry {
@@ -119,7 +119,7 @@ impl<'t> Node<'t> {
             }
             Content::Map(entries) => {
                 out.push("{", span);
-                let keyed = view.map(|view| view.list_element().unwrap_or(view));
+                let keyed = view.map(View::element_or_self);
                 for (index, Entry { key, source, value }) in entries.iter().enumerate() {
                     out.json += if index == 0 { "" } else { "," };
                     out.push_text(key, span_of(reply, [source; 2]));

@@ -103,8 +103,7 @@ impl<'a> Reader<'a> {
         if !is_named_in(field, &member.key) || self.is_blank(member) {
             return false;
         }
-        let (element, mut value) =
-            (view.list_element().unwrap_or(view), &self.text[member.value.clone()]);
+        let (element, mut value) = (view.element_or_self(), &self.text[member.value.clone()]);
         if lookahead::opener(value) == Some(Within::List) && !view.takes(Within::List) {
             value = lookahead::inside(value);
         }

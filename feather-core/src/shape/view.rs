@@ -92,6 +92,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// One element if this is a list, and else this value itself.
+    pub fn element_or_self(self) -> Self {
+        self.list_element().unwrap_or(self)
+    }
+
     /// The places of a tuple, or of a list whose first elements have shapes of their own. With them
     /// comes the shape of any further elements, unless that is left open.
     pub fn positions(self) -> Option<(&'a [Slot], Option<Self>)> {

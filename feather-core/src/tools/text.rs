@@ -4,8 +4,8 @@ use super::families;
 use super::grammars::holds_arguments;
 use super::samples::{self, is_mentioned};
 use super::{Call, Calls, Toolset, harmony};
-use crate::locate::lead;
 use crate::locate::pieces::{Lexer, Piece};
+use crate::locate::{self, lead};
 use crate::notation::call::{self, Grammar, split_name};
 use crate::notation::span_of;
 use crate::options::{Mode, Options};
@@ -43,11 +43,8 @@ pub fn extract<T>(tools: &Toolset<T>, reply: &str, options: &Options) -> Result<
         is_invalid: false,
         dropped_faults: 0,
     };
-    if reply.len() > options.max_bytes {
-        return Err(
-            Error::unreadable(Cause::TooLong, Path::default(), "", 0).with_limit(options.max_bytes)
-        );
-    } else if options.hit_token_limit {
+    locate::refuse_if_too_long(reply, options)?;
+    if options.hit_token_limit {
         return Err(scan.fault(Cause::TokenLimit, ""));
     }
     if harmony::is_used_in(reply) { scan.harmony(reply) } else { scan.walk() }

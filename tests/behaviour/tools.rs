@@ -262,3 +262,8 @@ fn a_call_that_is_shown_is_not_made_and_none_is_dropped() {
         format!("<tool_call>save<arg_key>text</arg_key><arg_value>{inner}</arg_value></tool_call>");
     assert_eq!(saved(&outer), Tool::Save(Note { text: inner.into() }));
 }
+
+#[test]
+fn fences_inside_fences_are_refused() {
+    assert!(tools().extract(&format!("<tool_call>{}", "```json".repeat(100_000))).is_err());
+}

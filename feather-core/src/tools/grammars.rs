@@ -55,8 +55,11 @@ impl<'t, T> Scan<'t, T> {
                     .trim_start();
             }
             return Ok(&rest[1..]);
-        } else if let Some(fenced) = text.strip_prefix("```json").filter(|_| depth < 3) {
-            return self.item(fenced.trim_start(), 2).and_then(|rest| self.past_fence(rest));
+        } else if let Some(fenced) = text.strip_prefix("```json").map(str::trim_start)
+            && depth < 3
+            && !fenced.starts_with("```")
+        {
+            return self.item(fenced, 2).and_then(|rest| self.past_fence(rest));
         }
         // Llama 3.1 also has `<function=f>{…}</function>`.
         if let Some((name, after)) = text.strip_prefix("<function=").map(split_name)

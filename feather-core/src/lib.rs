@@ -90,9 +90,10 @@ pub mod __private {
 
     pub use serde::de::DeserializeOwned;
 
+    pub use crate::read::deserializer::{deserialized, through_serde};
     pub use crate::read::typed::{Custom, blank, filled};
     pub use crate::read::types::markers::*;
-    pub use crate::read::{Read, Reader, deserialized, through_serde};
+    pub use crate::read::{Read, Reader};
     pub use crate::report::Locale;
     pub use crate::shape::*;
     pub use crate::syntax::Step;

@@ -8,6 +8,7 @@ mod support;
 mod builder;
 mod damage;
 mod derive;
+mod deserializer;
 mod finding;
 mod formats;
 mod import;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use feather_core::{Schema, StructuredOutput, Value, from_str};
+use feather_core::{Schema, StructuredOutput};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::support::{check, describe};
@@ -117,32 +117,4 @@ fn flattened_fields_share_their_parents_object() {
         .unwrap()
         .repairs;
     assert_eq!(repairs.len(), 3, "{repairs:?}");
-}
-
-#[test]
-fn from_str_locates_and_repairs_for_any_deserialize() {
-    #[derive(Serialize, Deserialize)]
-    struct Config {
-        port: Option<u16>,
-        name: Option<String>,
-    }
-    check(
-        |reply| describe(from_str::<Config>(reply)),
-        &[
-            (r#"{"port": 80}"#, r#"{"port":80}"#),
-            ("It said {\"status\": 404}, so:\n```js\n{port: 80, /* web */}\n```", r#"{"port":80}"#),
-            (r#"{"config": {"port": 80}}"#, r#"{"port":80}"#),
-            (r#"{"name": "set", "arguments": {"port": 80}}"#, r#"{"port":80}"#),
-            (r#"{"status": 404}"#, "not_found"),
-            (r#"{"port": "80"}"#, "invalid :custom"),
-            (r#"{"port": 8"#, "truncated"),
-            ("{\"port\": 1}\n{\"port\": 2}", "ambiguous"),
-        ],
-    );
-    assert_eq!(
-        from_str::<Vec<u128>>("Ids: [340282366920938463463374607431768211455,]"),
-        Ok(vec![u128::MAX])
-    );
-    assert_eq!(from_str::<Value>("\"a\""), Ok("a".into()));
-    assert_eq!(from_str::<Option<u8>>(" null "), Ok(None));
 }

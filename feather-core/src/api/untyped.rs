@@ -33,7 +33,7 @@ pub fn repair(text: &str) -> Result<Extracted<String>, Error> {
 /// As for [`repair`].
 pub fn repair_with(text: &str, options: &Options) -> Result<Extracted<String>, Error> {
     extracted::reported(text, View::root(serde_json::Value::SHAPE), options, |reader, _| {
-        reader.json_text(&mut |_| {})
+        reader.json_text()
     })
 }
 

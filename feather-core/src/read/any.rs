@@ -78,19 +78,20 @@ impl<'a> Reader<'a> {
             Scalar::Text(text) => Value::String(text.into_owned()),
             Scalar::Bool(value) => Value::Bool(value),
             Scalar::Null => Value::Null,
-            Scalar::Number(json) => match number(&json, self.is_strict()) {
-                Some(number) => Value::Number(number),
-                None => {
-                    let expected = || {
-                        Expected::Either(vec![
-                            scalar::range_of(i64::MIN.into(), u64::MAX.into()),
-                            Expected::Type(ValueType::Text),
-                        ])
-                    };
-                    return self.refuse(at, &Token::Number(&json), IssueCode::OutOfRange, expected);
-                }
-            },
+            Scalar::Number(json) => Value::Number(self.json_number(&json, at)?),
         })
+    }
+
+    /// The number that was read from `at`, unless a `Value` would round it.
+    pub(super) fn json_number(&mut self, json: &str, at: usize) -> Step<Number> {
+        let expected = || {
+            let range = scalar::range_of(i64::MIN.into(), u64::MAX.into());
+            Expected::Either(vec![range, Expected::Type(ValueType::Text)])
+        };
+        number(json, self.is_strict()).map_or_else(
+            || self.refuse(at, &Token::Number(json), IssueCode::OutOfRange, expected),
+            Ok,
+        )
     }
 
     #[inline]

@@ -11,27 +11,25 @@ use crate::syntax::{Step, Within, escapes, scan};
 /// Up to this many keys, searching them beats hashing them.
 const FEW_KEYS: usize = 24;
 
-struct Writer<'k> {
+struct Writer {
     out: String,
     /// Where in `out` the first keys of each open object are.
     keys: Vec<Range<usize>>,
-    on_outer_key: &'k mut dyn FnMut(&str),
 }
 
 impl Reader<'_> {
-    /// If the value is an object, `on_key` is told each of its keys.
-    pub(crate) fn json_text(&mut self, on_key: &mut dyn FnMut(&str)) -> Step<String> {
+    pub(crate) fn json_text(&mut self) -> Step<String> {
         let out = String::with_capacity(if self.depth == 0 {
             self.rest().len().min(1 << 16)
         } else {
             64
         });
-        let mut writer = Writer { out, keys: Vec::new(), on_outer_key: on_key };
+        let mut writer = Writer { out, keys: Vec::new() };
         writer.value(self).map(|()| writer.out)
     }
 }
 
-impl Writer<'_> {
+impl Writer {
     fn value(&mut self, reader: &mut Reader<'_>) -> Step {
         let start = reader.pos;
         if reader.plain_string().is_some()
@@ -65,12 +63,8 @@ impl Writer<'_> {
 
     fn object(&mut self, reader: &mut Reader<'_>) -> Step {
         let (first_key, mut later_keys) = (self.keys.len(), None::<HashSet<String>>);
-        let is_outer = self.out.is_empty();
         self.out.push('{');
         reader.map(ANY, ScopedRules::NONE, |reader, _, _, key| {
-            if is_outer {
-                (self.on_outer_key)(key.text);
-            }
             self.item(|this| {
                 let start = this.out.len();
                 this.string(key.text);

@@ -5,9 +5,9 @@
 
 mod any;
 pub mod coerce;
+pub mod deserializer;
 mod dynamic;
 pub mod encoded;
-mod foreign;
 mod items;
 mod json_text;
 mod list;
@@ -17,6 +17,7 @@ mod members;
 mod misplaced;
 mod missing;
 mod object;
+mod pull;
 mod reader;
 mod repeats;
 mod scalar;
@@ -30,7 +31,6 @@ mod untagged;
 mod validate;
 pub mod wrapper;
 
-pub use foreign::{answer_through_serde, deserialized, through_serde};
 pub use loose_list::says_nothing;
 pub use reader::Reader;
 pub use typed::Read;

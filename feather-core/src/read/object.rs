@@ -18,6 +18,29 @@ pub(super) trait Sink {
     fn keep<'a>(&mut self, reader: &mut Reader<'a>, _key: &str, _slot: &'a Slot) -> Step<bool> {
         reader.skip_value().map(|()| true)
     }
+
+    /// Gives `null` to a field whose value, at `at`, said so in other words.
+    fn fill_null<'a>(
+        &mut self,
+        reader: &mut Reader<'a>,
+        index: usize,
+        slot: &'a Slot,
+        at: usize,
+    ) -> Step {
+        reader.read_part("null", at, |part| self.fill(part, index, slot))
+    }
+
+    /// Passes over an undeclared member.
+    #[inline]
+    fn skip(&mut self, reader: &mut Reader<'_>, _key: &str) -> Step {
+        reader.skip_value()
+    }
+
+    /// Reads the object that is here, in place of what stood around it.
+    #[inline(never)]
+    fn unwrapped<'a>(&mut self, reader: &mut Reader<'a>, shape: &'a Shape) -> Step {
+        reader.object(shape, self)
+    }
 }
 
 /// How far the reading of one object has come.
@@ -45,7 +68,7 @@ pub(super) struct Progress<'a> {
 impl<'a> Progress<'a> {
     /// After the first `read` fields, but for those that are `absent`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(
+    pub fn new(
         (shape, object): (&'a Shape, &'a Object),
         frame: Frame<'a>,
         read: usize,
@@ -206,9 +229,7 @@ impl<'a> Reader<'a> {
         }
         match marker {
             None => sink.fill(self, index, &field.slot),
-            Some(_) if field.takes_null => {
-                self.read_part("null", at, |part| sink.fill(part, index, &field.slot))
-            }
+            Some(_) if field.takes_null => sink.fill_null(self, index, &field.slot, at),
             Some(token) if field.is_required() => {
                 self.refuse(at, &token, IssueCode::Missing, || view.expected())
             }
@@ -241,21 +262,7 @@ impl<'a> Reader<'a> {
                 open = self.settle_member(progress, step, len)?;
                 continue;
             }
-            // A trial can't know that another variant has no more fields.
-            // Nor can one know of an open object that no other key was to come.
-            let is_open = object.invites_others
-                || progress.has_unknown && matches!(object.unknown, Unknown::Keep(_));
-            progress.frame.complete =
-                progress.seen.count == object.fields.len() && !self.quiet && !is_open;
-            let before = self.pos;
-            if !self.next_item_of(Within::Object, &mut progress.frame)? {
-                let lacks_closer = !self.text[before..self.pos].ends_with(['}', '｝']);
-                if lacks_closer
-                    && !self.salvages()
-                    && self.ends_with_own_field(progress.frame.start, object)
-                {
-                    return self.fail(Cause::ExpectedComma, before);
-                }
+            if !self.next_member(progress)? {
                 break;
             }
             let len = self.notes.len();
@@ -263,15 +270,45 @@ impl<'a> Reader<'a> {
             let step = self.member(progress, sink);
             open = step.is_ok() || self.settle_member(progress, step, len)?;
         }
-        if progress.is_wrapper {
-            return progress.status;
+        let status = self.end_object(progress);
+        if !object.has_flattened || progress.is_wrapper || status == Err(Stop::Fatal) {
+            return status;
         }
-        if progress.seen.count < object.fields.len() || progress.has_unknown {
+        self.tally(&mut progress.status, status)?;
+        self.flattened_fields(progress, sink)?;
+        self.notes.drop_repeated_repairs(last.map_or(notes_before, |(_, len)| len));
+        progress.status
+    }
+
+    /// Moves to the next key, or past the end of the object, which gives `false`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn next_member(&mut self, progress: &mut Progress<'a>) -> Step<bool> {
+        let (object, before) = (progress.object, self.pos);
+        // A trial can't know that another variant has no more fields.
+        // Nor can one know of an open object that no other key was to come.
+        let is_open = object.invites_others
+            || progress.has_unknown && matches!(object.unknown, Unknown::Keep(_));
+        progress.frame.complete =
+            progress.seen.count == object.fields.len() && !self.quiet && !is_open;
+        if self.next_item_of(Within::Object, &mut progress.frame)? {
+            return Ok(true);
+        }
+        let lacks_closer = !self.text[before..self.pos].ends_with(['}', '｝']);
+        if lacks_closer
+            && !self.salvages()
+            && self.ends_with_own_field(progress.frame.start, object)
+        {
+            return self.fail(Cause::ExpectedComma, before);
+        }
+        Ok(false)
+    }
+
+    /// The verdict on an object whose members have all been read.
+    #[inline]
+    pub(super) fn end_object(&mut self, progress: &mut Progress<'a>) -> Step {
+        let is_whole = progress.seen.count == progress.object.fields.len() && !progress.has_unknown;
+        if !is_whole && !progress.is_wrapper {
             self.check_incomplete(progress)?;
-        }
-        if object.has_flattened {
-            self.flattened_fields(progress, sink)?;
-            self.notes.drop_repeated_repairs(last.map_or(notes_before, |(_, len)| len));
         }
         progress.status
     }
@@ -284,26 +321,35 @@ impl<'a> Reader<'a> {
         progress: &mut Progress<'a>,
         sink: &mut S,
     ) -> Option<(Step, usize)> {
-        let (object, len) = (progress.object, self.notes.len());
-        let fields = &*object.fields;
+        let len = self.notes.len();
         loop {
-            let at = self.next_key_at(&progress.frame).filter(|at| self.byte(*at) == b'"')?;
-            let mut candidates =
-                object.index.starting_with(self.byte(at + 1)) & !progress.seen.first[0] as u32;
-            let (index, field) = loop {
-                let index = NonZero::new(candidates)?.trailing_zeros() as usize;
-                let field = fields.get(index)?;
-                if self.passes_key(at, &field.literal, &field.key) {
-                    break (index, field);
-                }
-                candidates &= candidates - 1;
-            };
-            progress.seen.add(index);
-            (progress.frame.first, progress.next) = (false, index + 1);
+            let (index, field) = self.plain_member_key(progress)?;
             let step = self.field_value(index, field, sink);
             if step.is_err() || self.notes.len() != len {
                 return Some((step, len));
             }
+        }
+    }
+
+    /// Steps over the next key, if it is written as declared and is new.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain_member_key(
+        &mut self,
+        progress: &mut Progress<'a>,
+    ) -> Option<(usize, &'a Field)> {
+        let object = progress.object;
+        let at = self.next_key_at(&progress.frame).filter(|at| self.byte(*at) == b'"')?;
+        let mut candidates =
+            object.index.starting_with(self.byte(at + 1)) & !progress.seen.first[0] as u32;
+        loop {
+            let index = NonZero::new(candidates)?.trailing_zeros() as usize;
+            let field = object.fields.get(index)?;
+            if self.passes_key(at, &field.literal, &field.key) {
+                progress.seen.add(index);
+                (progress.frame.first, progress.next) = (false, index + 1);
+                return Some((index, field));
+            }
+            candidates &= candidates - 1;
         }
     }
 
@@ -323,7 +369,11 @@ impl<'a> Reader<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn member<S: Sink + ?Sized>(&mut self, progress: &mut Progress<'a>, sink: &mut S) -> Step {
+    pub(super) fn member<S: Sink + ?Sized>(
+        &mut self,
+        progress: &mut Progress<'a>,
+        sink: &mut S,
+    ) -> Step {
         let (fields, at, len) = (&*progress.object.fields, self.pos, self.notes.len());
         progress.next = 0;
         let key = self.key()?;
@@ -461,13 +511,17 @@ impl<'a> Reader<'a> {
     /// An object encoded as a string or alone in a list, or the list that is its only field.
     #[cold]
     #[inline(never)]
-    fn coerce_to_object<S: Sink + ?Sized>(&mut self, shape: &'a Shape, sink: &mut S) -> Step {
+    pub(super) fn coerce_to_object<S: Sink + ?Sized>(
+        &mut self,
+        shape: &'a Shape,
+        sink: &mut S,
+    ) -> Step {
         let (view, start) = (self.view(shape, ScopedRules::NONE), self.checkpoint());
         if self.exact {
             return self.wrong_type(view);
         }
         if let Some(json) = self.encoded(Within::Object)? {
-            return self.read_encoded(&json, &start, view, |part| part.object_again(shape, sink));
+            return self.read_encoded(&json, &start, view, |part| sink.unwrapped(part, shape));
         }
         if let Some(field) = view.only_list_field().filter(|_| self.at_opener(Within::List)) {
             let first = lookahead::key(lookahead::inside(lookahead::inside(self.rest())));
@@ -482,7 +536,7 @@ impl<'a> Reader<'a> {
         if self.at_opener(Within::List) && self.within() != Within::List {
             let mut frame = self.open_list()?;
             if self.next_item(&mut frame)? && self.at_opener(Within::Object) {
-                let step = self.object_again(shape, sink);
+                let step = sink.unwrapped(self, shape);
                 if step == Err(Stop::Fatal)
                     || step.is_err() && self.quiet
                     || !self.next_item(&mut frame)?
@@ -493,14 +547,5 @@ impl<'a> Reader<'a> {
             self.rewind(&start)?;
         }
         self.wrong_type(view)
-    }
-
-    #[inline(never)]
-    pub(super) fn object_again<S: Sink + ?Sized>(
-        &mut self,
-        shape: &'a Shape,
-        sink: &mut S,
-    ) -> Step {
-        self.object(shape, sink)
     }
 }

@@ -73,6 +73,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Fails if a key of the map at `start`, which has been read, has two different values.
+    #[cold]
+    pub(super) fn refuse_conflicts(&mut self, start: usize, value: View<'a>) -> Step {
+        let at = self.first_conflict(start, None, &|_, key| Some((key.to_owned(), value)));
+        self.spend(0)?;
+        if at < self.pos { self.fail(Cause::RepeatedKey, at) } else { Ok(()) }
+    }
+
     /// The position of the first key that contradicts an earlier one, or else the object's end.
     fn first_conflict(
         &mut self,

@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_variant_name(&mut self, view: View<'a>, union: &'a Union) -> Option<usize> {
+    pub(super) fn plain_variant_name(&mut self, view: View<'a>, union: &'a Union) -> Option<usize> {
         let name = self.plain_string()?;
         for (index, variant) in union.variants.iter().enumerate() {
             if scan::same(&variant.name, name) && !variant.untagged {
@@ -273,7 +273,10 @@ impl<'a> Reader<'a> {
             let step = match (variant_of(self, &key), chosen) {
                 (None, _) if self.skips_parents_key(frame.start, &key, at)? => Ok(()),
                 (None, _) if self.is_flattened_at(frame.start) => self.skip_value(),
-                (None, _) => self.skip_unknown(at),
+                (None, _) => {
+                    self.note_unknown(at);
+                    self.skip_value()
+                }
                 (Some(found), None) => {
                     if let Match::Loose(_) = found {
                         self.repaired(RepairKind::RenamedKey, at);

@@ -48,7 +48,10 @@ impl<'a> Reader<'a> {
         let step = match &object.unknown {
             // The parent of a flattened struct answers for the keys that nobody wants.
             _ if self.is_flattened_at(start) => self.skip_value(),
-            Unknown::Skip => self.skip_unknown(at),
+            Unknown::Skip => {
+                self.note_unknown(at);
+                sink.skip(self, key)
+            }
             Unknown::Deny => self.skip_value().and_then(|()| {
                 self.issue(at, || Issue::of(IssueCode::UnknownKey, Expected::Nothing, None))
             }),
@@ -69,9 +72,8 @@ impl<'a> Reader<'a> {
         self.refuse_value(IssueCode::NotAllowed, || Expected::OneOf(vec![quote::literal(name)]))
     }
 
-    pub(super) fn skip_unknown(&mut self, key_at: usize) -> Step {
+    pub(super) fn note_unknown(&mut self, key_at: usize) {
         self.skipped = self.skipped.saturating_add(1);
         self.repaired(RepairKind::UnknownKey, key_at);
-        self.skip_value()
     }
 }

@@ -1,11 +1,23 @@
 //! Notes what the user's validators found.
 
+use std::fmt::Display;
+
 use super::Reader;
-use crate::report::{Issue, Segment};
+use crate::report::{Issue, Segment, quote};
 use crate::shape::View;
 use crate::syntax::{MAX_ISSUES, Step, Stop};
 
 impl Reader<'_> {
+    /// The result of converting the value that was read from `at`.
+    pub fn converted<T>(&mut self, at: usize, result: Result<T, impl Display>) -> Step<T> {
+        let source = &self.text[at..self.pos];
+        result.or_else(|error| {
+            self.issue(at, || {
+                Issue::new("", error.to_string()).with_received(quote::source(source))
+            })
+        })
+    }
+
     /// Notes the issues of the value that was read from `at`.
     #[inline]
     pub fn validated(&mut self, at: usize, issues: Vec<Issue>) -> Step {

@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
             && sole(&self.members_at(start, Some(object)).members, object).is_some();
         progress.is_wrapper.then(|| {
             self.repaired(RepairKind::Wrapper, start);
-            self.spend(0).and_then(|()| self.object_again(progress.shape, sink))
+            self.spend(0).and_then(|()| sink.unwrapped(self, progress.shape))
         })
     }
 

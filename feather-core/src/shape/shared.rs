@@ -10,7 +10,7 @@ pub enum Shared<T: ?Sized + 'static> {
 pub type Text = Shared<str>;
 
 impl<T: ?Sized> Shared<T> {
-    pub(super) const fn constant(&self) -> Option<&'static T> {
+    pub(crate) const fn constant(&self) -> Option<&'static T> {
         if let Self::Static(value) = self { Some(*value) } else { None }
     }
 

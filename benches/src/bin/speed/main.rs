@@ -2,6 +2,7 @@
 
 mod clean;
 mod damaged;
+mod drop_in;
 mod entry_points;
 #[cfg(feature = "schemas")]
 mod schemas;
@@ -14,6 +15,7 @@ fn main() {
         ("clean", clean::run),
         ("markdown", clean::markdown),
         ("damaged", damaged::run),
+        ("from_str", drop_in::run),
         ("yaml", yaml::run),
         #[cfg(feature = "schemas")]
         ("schemas", schemas::run),

@@ -54,20 +54,17 @@ impl Visitor for Schemas {
         assert!(
             pair(json).is_some() && built.extract(json).is_ok() && imported.extract(json).is_ok()
         );
-        let [pair, built, imported, drop_in, serde, repair] = race([
+        let [pair, built, imported, repair] = race([
             job(json, pair),
             job(json, |json| built.extract(json)),
             job(json, |json| imported.extract(json)),
-            job(json, feather_core::from_str::<T>),
-            job(json, serde_json::from_str::<T>),
             job(json, feather_core::repair),
         ]);
         println!(
-            "| {name} | {} | {:.2}× | {:.2}× | {:.2}× | {} |",
+            "| {name} | {} | {:.2}× | {:.2}× | {} |",
             show(pair),
             pair / built,
             pair / imported,
-            serde / drop_in,
             show(repair)
         );
     }
@@ -76,14 +73,7 @@ impl Visitor for Schemas {
 pub fn run() {
     timing::heading(
         "Run-time schemas",
-        &[
-            "workload",
-            "Value + jsonschema",
-            "built",
-            "imported",
-            "from_str over serde_json",
-            "repair",
-        ],
+        &["workload", "Value + jsonschema", "built", "imported", "repair"],
     );
     workloads::core(&mut Schemas);
 }

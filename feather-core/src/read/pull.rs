@@ -1,12 +1,16 @@
 //! An object whose members the caller pulls one at a time. Keys are matched, and all that is not a
 //! field's value is dealt with, by the same steps as in `object.rs`.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::Reader;
 use super::object::{Progress, Sink};
 use crate::shape::{Field, Object, Shape, Slot};
-use crate::syntax::{Frame, Step, Stop};
+use crate::syntax::{Frame, Step, Stop, scan};
 
 /// What stands at the cursor.
+#[derive(Clone, Copy)]
 pub(super) enum Next<'a> {
     /// The next key, or the closer.
     Key,
@@ -14,7 +18,7 @@ pub(super) enum Next<'a> {
     /// Nothing, since the field's value was a way of saying `null`.
     Null(&'a Field),
     /// The value under a key that is not declared.
-    Unknown(String),
+    Unknown,
     /// Whatever follows the object.
     End,
 }
@@ -30,6 +34,8 @@ pub(super) struct OpenObject<'a> {
     progress: Option<Progress<'a>>,
     /// The wrapper around the object, to go on with once that has closed.
     wrapper: Option<Box<Self>>,
+    /// The last key that was not declared.
+    pub unknown_key: Cow<'a, str>,
 }
 
 /// Stops at a value, and leaves it to the caller.
@@ -37,7 +43,8 @@ enum Pause {
     None,
     Value(usize),
     Null(usize),
-    Unknown(String),
+    /// With the key, or where it stands if it is written as it reads.
+    Unknown(Result<Range<usize>, String>),
     Wrapped,
 }
 
@@ -52,8 +59,8 @@ impl Sink for Pause {
         Ok(())
     }
 
-    fn skip(&mut self, _: &mut Reader<'_>, key: &str) -> Step {
-        *self = Self::Unknown(key.to_owned());
+    fn skip(&mut self, reader: &mut Reader<'_>, key: &str) -> Step {
+        *self = Self::Unknown(scan::span_in(reader.text, key).ok_or_else(|| key.to_owned()));
         Ok(())
     }
 
@@ -67,11 +74,20 @@ impl<'a> OpenObject<'a> {
     #[inline(always)]
     pub fn new(reader: &mut Reader<'a>, shape: &'a Shape, object: &'a Object) -> Step<Self> {
         let frame = reader.open_object(Some(object))?;
-        Ok(Self { shape, object, frame, passed: 0, absent: 0, progress: None, wrapper: None })
+        Ok(Self {
+            shape,
+            object,
+            frame,
+            passed: 0,
+            absent: 0,
+            progress: None,
+            wrapper: None,
+            unknown_key: Cow::Borrowed(""),
+        })
     }
 
     /// Moves to the next value, or past the closer. An issue is an error only there.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&mut self, reader: &mut Reader<'a>, next: &mut Next<'a>) -> Step {
         if self.progress.is_some() {
             return self.next_out_of_order(reader, next, None);
@@ -146,11 +162,14 @@ impl<'a> OpenObject<'a> {
                 Pause::None => continue,
                 Pause::Value(index) => Next::Value(&object.fields[index]),
                 Pause::Null(index) => Next::Null(&object.fields[index]),
-                Pause::Unknown(key) => Next::Unknown(key),
+                Pause::Unknown(key) => {
+                    self.unknown_key = key.map_or_else(Cow::Owned, |span| reader.text[span].into());
+                    Next::Unknown
+                }
                 Pause::Wrapped => {
                     let inner = Self::new(reader, shape, object)?;
                     self.wrapper = Some(Box::new(std::mem::replace(self, inner)));
-                    return self.next(reader, next);
+                    return self.next_out_of_order(reader, next, None);
                 }
             };
             return Ok(());
@@ -161,6 +180,6 @@ impl<'a> OpenObject<'a> {
             return status;
         };
         *self = *wrapper;
-        self.next(reader, next).and(status)
+        self.next_out_of_order(reader, next, None).and(status)
     }
 }

@@ -59,7 +59,7 @@ fn decoded(reader: &mut Reader<'_>) -> Step<String> {
 }
 
 impl Entries<'_, '_, '_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key(&mut self) -> Step<Option<&str>> {
         let reader = &mut *self.next.reader;
         if !self.is_open || !reader.next_item_of(Within::Object, &mut self.frame)? {

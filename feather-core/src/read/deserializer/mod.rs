@@ -17,7 +17,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use super::any::{ANY, Scalar};
 use super::{Read, Reader};
 use crate::shape::{Kind, ScopedRules, Shape, View};
-use crate::syntax::{Step, Stop, Within};
+use crate::syntax::{Step, Stop, Within, scan};
 use error::Failed;
 pub use outline::outline;
 
@@ -90,20 +90,13 @@ impl<'a, 'de> Deserializer<'_, 'a, 'de> {
     }
 }
 
-/// `text` with the lifetime of `whole`, if it is a part of it.
-#[inline(always)]
-fn part_of<'w>(whole: &'w str, text: &str) -> Option<&'w str> {
-    let start = text.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
-    whole.get(start..start.wrapping_add(text.len()))
-}
-
 #[inline(always)]
 fn visit_text<'de, V: Visitor<'de>>(
     lent: &'de str,
     text: &str,
     visitor: V,
 ) -> Result<V::Value, Failed> {
-    match part_of(lent, text) {
+    match scan::span_in(lent, text).and_then(|span| lent.get(span)) {
         Some(text) => visitor.visit_borrowed_str(text),
         None => visitor.visit_str(text),
     }

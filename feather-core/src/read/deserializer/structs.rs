@@ -70,7 +70,7 @@ impl Fields<'_, '_, '_> {
             let (key, shape) = match std::mem::replace(&mut self.next, Next::Key) {
                 Next::End => return Ok(()),
                 Next::Value(field) => (field.key.to_string(), field.slot.shape.get(&[])),
-                Next::Unknown(key) => (key, ANY),
+                Next::Unknown => (self.object.unknown_key.to_string(), ANY),
                 Next::Key | Next::Null(_) => {
                     _ = self.object.next(self.reader, &mut self.next);
                     continue;
@@ -86,7 +86,7 @@ impl Fields<'_, '_, '_> {
     fn other_key(&self) -> Option<&str> {
         match &self.next {
             Next::Value(field) | Next::Null(field) => Some(&field.key),
-            Next::Unknown(key) => Some(key),
+            Next::Unknown => Some(&self.object.unknown_key),
             Next::Key | Next::End => None,
         }
     }

@@ -69,7 +69,7 @@ pub use api::*;
 pub use feather_derive::StructuredOutput;
 #[cfg(feature = "json-schema-export")]
 pub use json_schema::Provider;
-pub use options::{Mode, Options};
+pub use options::{DateOrder, DecimalMark, Mode, Options};
 pub use prompt::{PromptOptions, PromptStyle};
 #[cfg(feature = "regex")]
 pub use regex;
@@ -88,10 +88,14 @@ pub mod __private {
     pub use core::option::Option::{None, Some};
     pub use core::result::Result::Ok;
 
+    pub use std::string::String;
+
     pub use serde::de::DeserializeOwned;
+    pub use serde_json::Value;
 
     pub use crate::read::deserializer::{deserialized, through_serde};
     pub use crate::read::typed::{Custom, blank, filled};
+    pub use crate::read::types::foreign::*;
     pub use crate::read::types::markers::*;
     pub use crate::read::{Read, Reader};
     pub use crate::report::Locale;

@@ -17,6 +17,28 @@ pub enum Mode {
     Salvage,
 }
 
+/// How the source writes a date such as `03/04/2026`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DateOrder {
+    /// The 3rd of April.
+    DayFirst,
+    /// The 4th of March.
+    MonthFirst,
+}
+
+/// What starts the fraction in the source's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DecimalMark {
+    /// `"1,234"` is over a thousand.
+    Point,
+    /// `"1.234"` is over a thousand.
+    Comma,
+}
+
 /// Settings for [`extract_with`](crate::StructuredOutput::extract_with).
 ///
 /// ```
@@ -35,6 +57,10 @@ pub struct Options {
     pub(crate) max_bytes: usize,
     pub(crate) max_depth: usize,
     pub(crate) reasoning_marks: Vec<(String, String)>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) decimal_mark: Option<DecimalMark>,
+    /// The JSON was written from parsed values, so its floats may have lost digits.
+    pub(crate) has_parsed_floats: bool,
 }
 
 pub(crate) static DEFAULT: Options = Options::new();
@@ -48,6 +74,9 @@ impl Options {
             max_bytes: 64 << 20,
             max_depth: 128,
             reasoning_marks: Vec::new(),
+            date_order: None,
+            decimal_mark: None,
+            has_parsed_floats: false,
         }
     }
 
@@ -78,6 +107,21 @@ impl Options {
     #[must_use]
     pub const fn max_depth(mut self, levels: usize) -> Self {
         self.max_depth = levels;
+        self
+    }
+
+    /// Settles a date that has two readings, such as `03/04/2026`, which is otherwise refused.
+    #[must_use]
+    pub const fn date_order(mut self, order: DateOrder) -> Self {
+        self.date_order = Some(order);
+        self
+    }
+
+    /// Settles text such as `"1,234"` or `"1.234"`, with one separator before three digits. In a
+    /// bare JSON number the point stays a decimal point, unless an integer is wanted.
+    #[must_use]
+    pub const fn decimal_mark(mut self, mark: DecimalMark) -> Self {
+        self.decimal_mark = Some(mark);
         self
     }
 

@@ -3,9 +3,11 @@
 use darling::ast::NestedMeta;
 use darling::util::{Flag, PreservedStrExpr};
 use darling::{FromAttributes, FromMeta};
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::ParseStream;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, ExprArray, ExprLit, Lit, Meta, Path};
+use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Path, Token};
 
 /// A value, and the key that it was given under. An error about a combination points at the key.
 #[derive(Clone)]
@@ -25,7 +27,7 @@ pub type Rule = Option<Keyed<PreservedStrExpr>>;
 #[derive(Default, FromAttributes)]
 #[darling(attributes(feather))]
 pub struct TypeAttrs {
-    pub instruction: Option<String>,
+    pub instruction: Option<PreservedStrExpr>,
     pub description: Option<String>,
     pub locale: Option<Locale>,
     #[darling(multiple)]
@@ -50,10 +52,13 @@ pub struct FieldAttrs {
     pub description: Option<String>,
     pub example: Rule,
     pub presence: Option<Keyed<Presence>>,
-    pub allowed_values: Option<Keyed<ExprArray>>,
+    pub allowed_values: Rule,
     #[darling(multiple)]
     pub validate: Vec<Path>,
     pub serde: Flag,
+    pub from_str: Flag,
+    pub shown_as: Option<Keyed<syn::Type>>,
+    pub format: Rule,
     pub gt: Rule,
     pub ge: Rule,
     pub lt: Rule,
@@ -113,6 +118,32 @@ macro_rules! string_enum {
 
 string_enum!(Locale { "en" => En, "ja" => Ja });
 string_enum!(Presence { "required" => Required, "nullable" => Nullable, "omittable" => Omittable, "blankable" => Blankable });
+
+/// `attrs` with each `shown_as = Vec<T>` in quotes, since an attribute's value has to be an expression.
+pub fn with_quoted_types(attrs: &[Attribute]) -> Vec<Attribute> {
+    fn requote(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+        let mut tokens = TokenStream::new();
+        while !input.is_empty() {
+            let token: TokenTree = input.parse()?;
+            token.to_tokens(&mut tokens);
+            if token.to_string() == "shown_as" && input.peek(Token![=]) && !input.peek2(LitStr) {
+                input.parse::<Token![=]>()?.to_tokens(&mut tokens);
+                let ty: syn::Type = input.parse()?;
+                LitStr::new(&ty.to_token_stream().to_string(), ty.span()).to_tokens(&mut tokens);
+            }
+        }
+        Ok(tokens)
+    }
+    let mut attrs = attrs.to_vec();
+    for attr in &mut attrs {
+        if let Meta::List(list) = &mut attr.meta
+            && let Ok(tokens) = list.parse_args_with(requote)
+        {
+            list.tokens = tokens;
+        }
+    }
+    attrs
+}
 
 /// The doc comment, on one line.
 pub fn doc(attrs: &[Attribute]) -> String {

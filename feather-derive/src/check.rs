@@ -101,6 +101,12 @@ impl Checker {
                 "a tuple's elements can't be missing; use named fields for `#[serde(default)]`",
             );
         }
+        if attrs.from_str.is_present() && field.is_foreign() {
+            self.error(
+                attrs.from_str.span(),
+                "this field is read through serde; remove either that or `from_str`",
+            );
+        }
         if let Some(key) = attrs.rule_keys().next().filter(|_| field.is_foreign()) {
             self.error(key, "Feather can't see inside a field that serde reads; check it with `validate = …` instead");
         }
@@ -128,11 +134,12 @@ impl Checker {
                 );
             }
         }
-        if let Some(values) =
-            attrs.allowed_values.as_ref().filter(|values| values.value.elems.is_empty())
+        if let Some(syn::Expr::Array(values)) =
+            attrs.allowed_values.as_ref().map(|values| &values.value.0)
+            && values.elems.is_empty()
         {
             self.error(
-                values.value.span(),
+                values.span(),
                 "no reply can fit an empty `allowed_values`; list at least one",
             );
         }

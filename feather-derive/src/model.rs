@@ -2,7 +2,8 @@
 
 use darling::FromAttributes;
 use darling::error::Accumulator;
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use serde_derive_internals::{Ctxt, Derive, ast, attr};
 use syn::spanned::Spanned;
 use syn::{DeriveInput, ExprPath, Ident, Member, Type};
@@ -175,7 +176,9 @@ impl<'a> Body<'a> {
 impl<'a> Field<'a> {
     fn new(field: ast::Field<'a>, container_has_default: bool, errors: &mut Accumulator) -> Self {
         let (serde, original) = (&field.attrs, field.original);
-        let attrs = errors.handle(FieldAttrs::from_attributes(&original.attrs)).unwrap_or_default();
+        let attrs = errors
+            .handle(FieldAttrs::from_attributes(&attrs::with_quoted_types(&original.attrs)))
+            .unwrap_or_default();
         let said = VariantAttrs {
             source_label: attrs.source_label.clone(),
             output_name: attrs.output_name.clone(),
@@ -211,7 +214,19 @@ impl<'a> Field<'a> {
 
     /// Whether serde reads it, so that its type need not be `StructuredOutput`.
     pub fn is_foreign(&self) -> bool {
-        self.attrs.serde.is_present() || self.deserialize_with.is_some()
+        self.attrs.serde.is_present()
+            || self.deserialize_with.is_some()
+            || self.attrs.shown_as.is_some() && !self.attrs.from_str.is_present()
+    }
+
+    /// The type that Feather reads, and that rules must fit.
+    pub fn read_type(&self) -> TokenStream {
+        let ty = self.ty;
+        if self.attrs.from_str.is_present() {
+            quote!(<#ty as __f::FromText<_>>::StandIn)
+        } else {
+            quote!(#ty)
+        }
     }
 }
 

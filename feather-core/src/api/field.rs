@@ -128,7 +128,7 @@ impl Field {
         let may_have_validators = !matches!(
             T::SHAPE.kind,
             Kind::Formatted(_) | Kind::Integer { .. } | Kind::Float(_) | Kind::Any
-        );
+        ) || !T::SHAPE.info.description.is_empty();
         Self::new(Content::Ready(
             Child::Static(T::shape_fn),
             may_have_validators.then(|| Arc::new(issues) as Check),

@@ -55,6 +55,7 @@ impl<'d> Keywords<'d> {
             _ => "string",
         };
         self.set("type", name);
+        rules.format.into_iter().for_each(|name| self.format(name, Phrase::NamedFormat(name)));
         match view.shape.kind {
             Kind::Bool if !self.dialect.has_const => {
                 rules.one_of().iter().for_each(|rule| self.tell(rule))
@@ -146,6 +147,14 @@ impl<'d> Keywords<'d> {
         }
     }
 
+    fn format(&mut self, name: &str, in_words: Phrase<'_>) {
+        if self.dialect.is_standard && !name.is_empty() || self.dialect.formats.contains(&name) {
+            self.set("format", name);
+        } else {
+            self.told.push(self.wording.say(in_words));
+        }
+    }
+
     fn formatted(&mut self, view: View<'_>) {
         let of = view.value_type();
         // JSON Schema's `time` and `date-time` have an offset, so the local ones get a pattern.
@@ -154,6 +163,9 @@ impl<'d> Keywords<'d> {
             ValueType::Instant => ("date-time", ""),
             ValueType::Uuid => ("uuid", ""),
             ValueType::Url => ("uri", ""),
+            ValueType::Ipv4Address => ("ipv4", ""),
+            ValueType::Ipv6Address => ("ipv6", ""),
+            ValueType::IpAddress | ValueType::SocketAddress => ("", ""),
             ValueType::Time => ("partial-time", "^[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?$"),
             ValueType::DateTime => (
                 "partial-date-time",
@@ -161,11 +173,7 @@ impl<'d> Keywords<'d> {
             ),
             _ => ("decimal", "^-?(0|[1-9][0-9]*)([.][0-9]+)?$"),
         };
-        if self.dialect.is_standard || self.dialect.formats.contains(&format) {
-            self.set("format", format);
-        } else {
-            self.told.push(self.wording.say(Phrase::Format(of)));
-        }
+        self.format(format, Phrase::Format(of));
         if !pattern.is_empty() && self.dialect.patterns.admit(pattern) {
             self.set("pattern", pattern);
         }

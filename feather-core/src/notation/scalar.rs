@@ -100,7 +100,10 @@ impl<'t> Prose<'_, 't> {
                 // An `other` variant would take any word, and most words are spared a reading.
                 let may_fit = |text: &&str| {
                     self.view.any_form(&mut |view| match &view.shape.kind {
-                        Kind::Union(union) => coerce::choice(&union.variants, text).is_some(),
+                        Kind::Union(union) => {
+                            coerce::choice(&union.variants, text).is_some()
+                                || union.variant_of_number(text).is_some()
+                        }
                         Kind::Text => coerce::choice(&view.scoped.rules.allowed, text).is_some(),
                         Kind::Integer { .. } | Kind::Float(_) => is_number(view),
                         Kind::Bool => coerce::boolean(text).is_some(),

@@ -20,35 +20,36 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
     let view = root.view();
     let wording = Wording(options.locale.unwrap_or_else(|| view.locale()));
     let say = |phrase| wording.say(phrase);
-    let instruction = options.instruction.as_deref().or(view.instruction());
-    let mut parts = Vec::new();
-    if !view.takes(Within::Object) && !view.takes(Within::List) {
-        parts.extend(instruction.map(str::to_owned));
-        parts.push(wording.scalar_request(view));
-        return parts.join("\n\n");
-    }
+    let is_scalar = !view.takes(Within::Object) && !view.takes(Within::List);
     let usual = if view.list_element().is_some() {
         Phrase::ListInstruction
     } else {
         Phrase::JsonInstruction
     };
-    parts.push(instruction.map_or_else(|| say(usual), str::to_owned));
+    let instruction = options.instruction.as_deref().or(view.instruction()).map(str::to_owned);
+    let mut parts = Vec::from_iter(instruction.or_else(|| (!is_scalar).then(|| say(usual))));
+
     let shows_sample = matches!(options.style, PromptStyle::Example | PromptStyle::Fields);
-    match (options.style, shows_sample.then(|| valid_sample(root)).flatten()) {
+    let closing = match (options.style, shows_sample.then(|| valid_sample(root)).flatten()) {
+        _ if is_scalar => {
+            parts.push(wording.scalar_request(view, options.closing.is_none()));
+            None
+        }
         (PromptStyle::Example, Some(sample)) => {
             parts.push(example::commented(&sample, view, wording));
             parts.extend(fields::unions(view, wording));
+            None
         }
         (PromptStyle::Fields, sample) => {
             parts.extend(fields::render(view, wording));
             parts.extend(sample.map(|sample| {
                 format!("{}\n{}", say(Phrase::ExampleHeading), example::plain(&sample))
             }));
-            parts.push(say(Phrase::JsonOnly));
+            Some(Phrase::JsonOnly)
         }
         (PromptStyle::Template | PromptStyle::Example, _) => {
             parts.extend(template::render(view, wording));
-            parts.push(say(Phrase::JsonOnly));
+            Some(Phrase::JsonOnly)
         }
         #[cfg(feature = "json-schema-export")]
         (PromptStyle::JsonSchema, _) => {
@@ -57,11 +58,33 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
                 say(Phrase::SchemaIntroduction),
                 crate::json_schema::for_prompt(root)
             ));
-            parts.push(say(Phrase::SchemaOnly));
+            Some(Phrase::SchemaOnly)
         }
-    }
+    };
+    parts.extend(options.examples.iter().map(|(source, reply)| {
+        [
+            say(Phrase::ExampleSource),
+            fenced(source),
+            say(Phrase::ExampleAnswer),
+            without_tokens(reply),
+        ]
+        .join("\n")
+    }));
+    parts.extend(options.closing.clone().or(closing.map(say)));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+/// Text can't close a fence that is longer than any of its own.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest + 1));
+    format!("{fence}\n{}\n{fence}", without_tokens(text))
+}
+
+/// `<|` opens a chat template's control token.
+fn without_tokens(text: &str) -> String {
+    text.trim().replace("<|", "<\\u007c")
 }
 
 /// An imported schema may have keywords that samples know nothing of.
@@ -76,7 +99,7 @@ fn valid_sample(root: &Root) -> Option<Sample<'_>> {
 pub fn form(view: View<'_>, locale: Locale) -> String {
     match view.takes(Within::Object) || view.takes(Within::List) {
         true => template::render(view, Wording(locale)).join("\n\n"),
-        false => Wording(locale).scalar_request(view),
+        false => Wording(locale).scalar_request(view, true),
     }
 }
 
@@ -84,9 +107,7 @@ pub fn form(view: View<'_>, locale: Locale) -> String {
 pub fn mend(view: View<'_>, reply: &str, error: &Error, locale: Locale) -> String {
     let wording = Wording(locale);
     let format = form(view, locale);
-    // The reply can't close a fence that is longer than any of its own.
-    let longest = reply.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, reply) = ("`".repeat(3.max(longest + 1)), reply.trim().replace("<|", "<\\u007c"));
+    let reply = fenced(reply);
     let [opening, format_heading, reply_heading, faults_heading, closing] = [
         Phrase::MendOpening,
         Phrase::MendFormat,
@@ -97,6 +118,6 @@ pub fn mend(view: View<'_>, reply: &str, error: &Error, locale: Locale) -> Strin
     .map(|phrase| wording.say(phrase));
     let faults = error.faults_in(locale);
     format!(
-        "{opening}\n\n{format_heading}\n{format}\n\n{reply_heading}\n{fence}\n{reply}\n{fence}\n\n{faults_heading}\n{faults}\n{closing}"
+        "{opening}\n\n{format_heading}\n{format}\n\n{reply_heading}\n{reply}\n\n{faults_heading}\n{faults}\n{closing}"
     )
 }

@@ -35,6 +35,8 @@ pub struct PromptOptions {
     pub(crate) style: PromptStyle,
     pub(crate) locale: Option<Locale>,
     pub(crate) instruction: Option<String>,
+    pub(crate) examples: Vec<(String, String)>,
+    pub(crate) closing: Option<String>,
 }
 
 impl PromptOptions {
@@ -61,6 +63,21 @@ impl PromptOptions {
     #[must_use]
     pub fn instruction(mut self, instruction: impl Into<String>) -> Self {
         self.instruction = Some(instruction.into());
+        self
+    }
+
+    /// Adds a worked example: another source, and the reply that it should get. Make that with
+    /// [`to_reply`](crate::StructuredOutput::to_reply), so that it stays valid as the type changes.
+    #[must_use]
+    pub fn example(mut self, source: impl Into<String>, reply: impl Into<String>) -> Self {
+        self.examples.push((source.into(), reply.into()));
+        self
+    }
+
+    /// Sets the last line, in place of the request to write nothing but the answer.
+    #[must_use]
+    pub fn closing(mut self, line: impl Into<String>) -> Self {
+        self.closing = Some(line.into());
         self
     }
 }

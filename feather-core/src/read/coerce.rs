@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use crate::options::DecimalMark;
 use crate::shape::{self, Kind, Match, Misread, Named, Number, Rules, View};
 use crate::syntax::number;
-use crate::vocabulary::{NO, Words, YES};
+use crate::vocabulary::{CURRENCY_CODES, NO, Words, YES};
 
 /// Currencies that are written before the amount, with `,` for thousands and `.` for decimals.
 const POINT_CURRENCIES: [char; 8] = ['$', '£', '¥', '￥', '＄', '₹', '₩', '₱'];
@@ -28,10 +29,37 @@ pub fn decimal(text: &str) -> Result<String, Misread> {
     let text = to_ascii(text);
     let (sign, amount) = text.split_at(usize::from(text.starts_with(['-', '+'])));
     let is_currency = |c| POINT_CURRENCIES.contains(&c) || OTHER_CURRENCIES.contains(&c);
-    let bare = amount.strip_prefix(is_currency).or(amount.strip_suffix(is_currency));
+    let coded = || {
+        CURRENCY_CODES
+            .split_ascii_whitespace()
+            .find_map(|code| amount.strip_prefix(code).or(amount.strip_suffix(code)))
+    };
+    let has_capital = amount.bytes().any(|byte| byte.is_ascii_uppercase());
+    let bare = amount
+        .strip_prefix(is_currency)
+        .or(amount.strip_suffix(is_currency))
+        .or_else(|| has_capital.then(coded)?);
     let uses_point = amount.starts_with(POINT_CURRENCIES) || amount.ends_with(['円', '元']);
     let convention = Convention { comma_groups: uses_point, point_is_decimal: bare.is_none() };
     json_number(&[sign, bare.unwrap_or(amount).trim()].concat(), convention)
+}
+
+/// `text` spelt so that it has one reading, if it has one separator, before exactly three digits.
+pub fn with_decimal_mark(text: &str, mark: DecimalMark) -> Option<String> {
+    let text = to_ascii(text);
+    let (before, after) = text.split_once(['.', ','])?;
+    let lead = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    let whole = &before[lead.len()..];
+    let is_open = (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && !lead.contains(|c: char| c.is_ascii_digit())
+        && after.bytes().take_while(u8::is_ascii_digit).count() == 3
+        && !after.contains(['.', ',']);
+    let starts_fraction = text[before.len()..].starts_with('.') == (mark == DecimalMark::Point);
+    // No group of thousands starts with a zero.
+    is_open.then(|| {
+        if starts_fraction { format!("{lead}0{whole}.{after}") } else { [before, after].concat() }
+    })
 }
 
 /// Whether `text` is a number, even if it has two readings.

@@ -55,8 +55,7 @@ impl<'a> Reader<'a> {
             _ => {
                 (token.text().is_empty() || NULL.has(token.text().trim()))
                     && optional
-                    && !view.takes_free_text()
-                    && !view.has_choice(token.text())
+                    && !view.takes_word(token.text())
                     && self.coerces(start.pos)
             }
         };

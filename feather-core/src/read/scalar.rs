@@ -66,7 +66,9 @@ impl<'a> Reader<'a> {
     pub(super) fn number(&mut self, view: View<'a>) -> Step<Number> {
         let (token, at) = self.scalar(view, Use::Name)?;
         let score = coerce::score(token.text(), view.scoped.rules).map(Token::Word);
-        let written = score.as_ref().unwrap_or(&token);
+        let settled = self.with_decimal_mark(view, &token);
+        let loose = score.or(settled.as_deref().map(Token::Word));
+        let written = loose.as_ref().unwrap_or(&token);
         let read = match view.shape.kind {
             Kind::Float(precision) => float(written, precision),
             Kind::Integer { min, max } => integer(written).and_then(|(value, coerced)| {
@@ -83,6 +85,32 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The number that `token` is under the caller's decimal mark, where that makes a difference.
+    fn with_decimal_mark(&self, view: View<'_>, token: &Token<'_>) -> Option<String> {
+        let mark = self.options.decimal_mark.filter(|_| !self.is_strict())?;
+        let is_open = match (token, view.value_type()) {
+            (Token::Number(json), ValueType::Integer) => coerce::integer_from_json(json).is_ok(),
+            (Token::Number(_), _) => false,
+            (_, of) => matches!(of, ValueType::Integer | ValueType::Number | ValueType::Decimal),
+        };
+        coerce::with_decimal_mark(token.text(), mark).filter(|_| is_open)
+    }
+
+    /// Whether `token` is a float that has lost digits which `view` would have kept.
+    fn may_be_rounded(&self, view: View<'_>, token: &Token<'_>) -> bool {
+        let (Token::Number(json), true) = (token, self.options.has_parsed_floats) else {
+            return false;
+        };
+        let digits =
+            || json.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+        json.contains(['.', 'e'])
+            && match view.shape.kind {
+                Kind::Float(_) => false,
+                Kind::Text => true,
+                _ => digits() > 15 || json.parse().is_ok_and(|float: f64| float.abs() >= 1e15),
+            }
+    }
+
     /// Notes the coercion that a value took, or the reason that there is no value.
     fn accept<T>(
         &mut self,
@@ -92,6 +120,7 @@ impl<'a> Reader<'a> {
         read: Result<(T, bool), Misread>,
     ) -> Step<T> {
         let code = match read {
+            _ if self.may_be_rounded(view, token) => IssueCode::WrongType,
             Ok((value, coerced)) if !coerced || self.coerces(at) => return Ok(value),
             Err(Misread::OutOfRange) => {
                 return self.refuse(at, token, IssueCode::OutOfRange, || full_range(view));
@@ -171,7 +200,7 @@ impl<'a> Reader<'a> {
         let coerced = !token.is_text() || chosen.is_some_and(|name| name != token.text());
         let is_null = matches!(token, Token::Null(_)) && chosen.is_none();
         let code = match rules.broken_by_text(chosen.unwrap_or(token.text())) {
-            _ if is_null => IssueCode::WrongType,
+            _ if is_null || self.may_be_rounded(view, &token) => IssueCode::WrongType,
             Some(code) => code,
             None if coerced && !self.coerces(at) => {
                 if token.is_text() {
@@ -198,11 +227,18 @@ impl<'a> Reader<'a> {
     pub(super) fn formatted<T>(
         &mut self,
         view: View<'a>,
-        parse: impl FnOnce(&str) -> Result<(T, bool), Misread>,
+        parse: impl Fn(&str) -> Result<(T, bool), Misread>,
         compare: impl Fn(&T, &Limit) -> Option<std::cmp::Ordering>,
     ) -> Step<T> {
         let (token, at) = self.scalar(view, Use::Text)?;
-        let value = self.accept(view, &token, at, parse(token.text()))?;
+        let settled = self.with_decimal_mark(view, &token);
+        #[cfg(any(feature = "jiff", feature = "chrono"))]
+        let settled = settled.or_else(|| {
+            let order = self.options.date_order.filter(|_| view.value_type().is_temporal())?;
+            super::types::dates::with_order(token.text(), order)
+        });
+        let read = settled.map_or_else(|| parse(token.text()), |text| Ok((parse(&text)?.0, true)));
+        let value = self.accept(view, &token, at, read)?;
         match view.scoped.rules.broken_by(|limit| compare(&value, limit)) {
             Some(code) => self.refuse(at, &token, code, || view.expected()),
             None => Ok(value),

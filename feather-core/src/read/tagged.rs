@@ -141,7 +141,12 @@ impl<'a> Reader<'a> {
             Some(found) if self.coerces(at) => Some(found.index()),
             // In a trial, a near name must get its chance to match before it counts as unknown.
             Some(_) if !self.is_strict() => None,
-            _ => union.variants.iter().position(|variant| variant.other && token.is_text()),
+            _ => union
+                .variant_of_number(token.text())
+                .filter(|_| !token.is_text() || self.coerces(at))
+                .or_else(|| {
+                    union.variants.iter().position(|variant| variant.other && token.is_text())
+                }),
         };
         let fits = |index: &usize| {
             let variant = &union.variants[*index];

@@ -160,6 +160,8 @@ impl Words for English {
             Phrase::SchemaIntroduction => "The answer must fit this JSON Schema:".into(),
             Phrase::SchemaOnly => "Answer with the JSON only. Do not repeat the schema.".into(),
             Phrase::FieldsHeading => "Fields:".into(),
+            Phrase::ExampleSource => "For another text, such as this one:".into(),
+            Phrase::ExampleAnswer => "the answer would be:".into(),
             Phrase::ExampleHeading => "Example:".into(),
             Phrase::Definition(name) => format!("Each {name} is:"),
             Phrase::OneOfForms => "Use one of these forms:".into(),
@@ -172,6 +174,7 @@ impl Words for English {
             Phrase::UnionName => "Union".into(),
             Phrase::ListOf(item) => format!("List of {item}"),
             Phrase::MapOf(item) => format!("Map of {item}"),
+            Phrase::NamedFormat(name) => format!("Format: {}.", quote::line(name)),
             Phrase::Format(of) => format!("{}.", upper_first(type_names(of).0)),
             Phrase::Rule(Expected::Range { of, lower, upper }) => format!("{}.", upper_first(&range(*of, lower, upper))),
             Phrase::Rule(Expected::Pattern(pattern)) => format!("Matches /{}/.", quote::line(pattern)),
@@ -231,6 +234,10 @@ fn type_names(of: ValueType) -> (&'static str, &'static str) {
         ValueType::Decimal => ("a decimal number", "Decimal"),
         ValueType::Uuid => ("a UUID", "String"),
         ValueType::Url => ("an absolute URL", "String"),
+        ValueType::IpAddress => ("an IP address", "String"),
+        ValueType::Ipv4Address => ("an IPv4 address", "String"),
+        ValueType::Ipv6Address => ("an IPv6 address", "String"),
+        ValueType::SocketAddress => ("an IP address and port as ADDRESS:PORT", "String"),
     }
 }
 

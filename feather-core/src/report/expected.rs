@@ -36,6 +36,14 @@ pub enum ValueType {
     Uuid,
     /// An absolute URL.
     Url,
+    /// An IP address of either version.
+    IpAddress,
+    /// An IPv4 address.
+    Ipv4Address,
+    /// An IPv6 address.
+    Ipv6Address,
+    /// An IP address and a port.
+    SocketAddress,
 }
 
 /// One end of an [`Expected::Range`].
@@ -100,7 +108,7 @@ impl fmt::Display for Expected {
 }
 
 impl ValueType {
-    pub(super) fn is_temporal(self) -> bool {
+    pub(crate) fn is_temporal(self) -> bool {
         matches!(self, Self::Date | Self::Time | Self::DateTime | Self::Instant)
     }
 }

@@ -162,6 +162,8 @@ impl Words for Japanese {
             Phrase::SchemaIntroduction => "回答は次のJSON Schemaに従ってください。".into(),
             Phrase::SchemaOnly => "JSONのみを出力してください。スキーマは繰り返さないでください。".into(),
             Phrase::FieldsHeading => "項目:".into(),
+            Phrase::ExampleSource => "たとえば、別の文書が次のとおりだとします:".into(),
+            Phrase::ExampleAnswer => "その場合の回答:".into(),
             Phrase::ExampleHeading => "例:".into(),
             Phrase::Definition(name) => format!("{name} の形式:"),
             Phrase::OneOfForms => "次のいずれかの形式を使ってください。".into(),
@@ -174,6 +176,7 @@ impl Words for Japanese {
             Phrase::UnionName => "複数の型のいずれか".into(),
             Phrase::ListOf(item) => format!("{item}の配列"),
             Phrase::MapOf(item) => format!("{item}を値とするマップ"),
+            Phrase::NamedFormat(name) => format!("形式: {}。", quote::line(name)),
             Phrase::Format(of) => format!("{}。", type_names(of).0),
             Phrase::Rule(Expected::Range { of, lower, upper }) => format!("{}。", range(*of, lower, upper)),
             Phrase::Rule(Expected::Length { min, max }) => format!("{}。", count(*min, *max, "文字")),
@@ -230,6 +233,10 @@ fn type_names(of: ValueType) -> (&'static str, &'static str) {
         ValueType::Decimal => ("10進数", "10進数"),
         ValueType::Uuid => ("UUID", "文字列"),
         ValueType::Url => ("絶対URL", "文字列"),
+        ValueType::IpAddress => ("IPアドレス", "文字列"),
+        ValueType::Ipv4Address => ("IPv4アドレス", "文字列"),
+        ValueType::Ipv6Address => ("IPv6アドレス", "文字列"),
+        ValueType::SocketAddress => ("ADDRESS:PORT形式のIPアドレスとポート", "文字列"),
     }
 }
 

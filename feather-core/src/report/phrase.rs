@@ -19,6 +19,9 @@ pub(crate) enum Phrase<'a> {
     SchemaOnly,
     FieldsHeading,
     ExampleHeading,
+    /// Before the two halves of a worked example.
+    ExampleSource,
+    ExampleAnswer,
     /// Introduces the definition of a named type.
     Definition(&'a str),
     OneOfForms,
@@ -35,6 +38,8 @@ pub(crate) enum Phrase<'a> {
     MapOf(&'a str),
     /// How a date or the like is written, where the type's name does not say.
     Format(ValueType),
+    /// A format that the user has named.
+    NamedFormat(&'a str),
     Rule(&'a Expected),
     EachItem(&'a str),
     NoRepeats,

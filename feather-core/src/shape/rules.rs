@@ -21,6 +21,12 @@ pub struct Rules {
     pub length: Count,
     pub allowed: Shared<[Allowed]>,
     pub pattern: Option<Pattern>,
+    /// The name of the text's format, which is only told to the model.
+    pub format: Option<&'static str>,
+    /// For a field with a parser of its own, whether that takes a word such as `"none"`.
+    pub takes_word: Option<fn(&str) -> bool>,
+    /// serde reads the value, and its shape is only for show.
+    pub is_opaque: bool,
     /// What is said about a value that has no key: a newtype's, or a tuple's element.
     pub labels: Shared<Labels>,
     /// A run-time schema's validators.
@@ -196,6 +202,9 @@ impl Rules {
             length: Count::ANY,
             allowed: Shared::Static(&[]),
             pattern: None,
+            format: None,
+            takes_word: None,
+            is_opaque: false,
             labels: Shared::Static(Labels::NONE),
             checks: Shared::Static(&[]),
             keyword_check: None,
@@ -271,6 +280,18 @@ impl Rules {
     #[must_use]
     pub const fn labelled(mut self, labels: &'static Labels) -> Self {
         self.labels.set(labels);
+        self
+    }
+
+    #[must_use]
+    pub const fn format(mut self, name: &'static str) -> Self {
+        self.format = Some(name);
+        self
+    }
+
+    #[must_use]
+    pub const fn parsed(mut self, takes_word: fn(&str) -> bool, is_opaque: bool) -> Self {
+        (self.takes_word, self.is_opaque) = (Some(takes_word), is_opaque);
         self
     }
 

@@ -244,9 +244,9 @@ fn keyword<'r>(rules: &'r Rules, name: &str) -> Option<&'r Value> {
     rules.keywords.iter().find(|(keyword, _)| keyword == name).map(|(_, value)| value)
 }
 
-/// Text in an imported schema's `format`.
+/// Text in a well-known `format`.
 fn in_format(rules: &Rules) -> Option<&'static str> {
-    Some(match keyword(rules, "format")?.as_str()? {
+    Some(match rules.format.or_else(|| keyword(rules, "format")?.as_str())? {
         "duration" => "PT1H",
         "email" => "name@example.com",
         "hostname" => "example.com",

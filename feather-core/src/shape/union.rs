@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use super::{Labels, Named, Shared, Slot, Text, View, find, folds_equal};
 use crate::report::quote;
 use crate::syntax::Keys;
@@ -8,6 +10,8 @@ pub struct Union {
     pub tagging: Tagging,
     pub variants: Shared<[Variant]>,
     pub has_untagged: bool,
+    /// The variant that a number stands for, where serde writes the enum so.
+    pub by_number: Option<fn(&Value) -> Option<usize>>,
 }
 
 /// Where a variant's name is written, as in serde.
@@ -59,12 +63,27 @@ impl Union {
             has_untagged |= variants[index].untagged;
             index += 1;
         }
-        Self { tagging, variants: Shared::Static(variants), has_untagged }
+        Self { tagging, variants: Shared::Static(variants), has_untagged, by_number: None }
     }
 
     pub fn owned(tagging: Tagging, variants: impl IntoIterator<Item = Variant>) -> Self {
         let variants: Shared<[Variant]> = variants.into_iter().collect();
-        Self { tagging, has_untagged: variants.iter().any(|variant| variant.untagged), variants }
+        Self {
+            tagging,
+            by_number: None,
+            has_untagged: variants.iter().any(|variant| variant.untagged),
+            variants,
+        }
+    }
+
+    #[must_use]
+    pub const fn numbered(mut self, by_number: fn(&Value) -> Option<usize>) -> Self {
+        self.by_number = Some(by_number);
+        self
+    }
+
+    pub fn variant_of_number(&self, text: &str) -> Option<usize> {
+        self.by_number?(&Value::Number(text.parse().ok()?))
     }
 
     pub fn tag(&self) -> Option<&str> {

@@ -242,9 +242,20 @@ impl<'a> View<'a> {
     /// Whether `word` is one of the choices.
     pub fn has_choice(self, word: &str) -> bool {
         self.any_form(&mut |view| match &view.shape.kind {
-            Kind::Union(union) => super::find(&union.variants, word).is_some(),
+            Kind::Union(union) => {
+                super::find(&union.variants, word).is_some()
+                    || union.variant_of_number(word).is_some()
+            }
             _ => super::find(&view.scoped.rules.allowed, word).is_some(),
         })
+    }
+
+    /// Whether `word` is a value, as text.
+    pub fn takes_word(self, word: &str) -> bool {
+        match self.layers().find_map(|view| view.scoped.rules.takes_word) {
+            Some(parses) => parses(word),
+            None => self.takes_free_text() || self.has_choice(word),
+        }
     }
 
     /// Whether `""` is a value, and does not mean that the field is missing.

@@ -115,6 +115,7 @@ impl Wording {
                 let has_format =
                     matches!(view.shape.kind, Kind::Formatted(_)) && of != ValueType::Decimal;
                 said.extend(has_format.then(|| self.say(Phrase::Format(of))));
+                said.extend(rules.format.map(|name| self.say(Phrase::NamedFormat(name))));
                 said.extend(
                     rules
                         .one_of()
@@ -219,7 +220,7 @@ impl Wording {
     }
 
     /// The whole request for a number, bool, choice or text.
-    pub fn scalar_request(self, view: View<'_>) -> String {
+    pub fn scalar_request(self, view: View<'_>, asks_for_no_more: bool) -> String {
         let (mut expected, bare) = (view.expected(), view.bare());
         if let Expected::Range { of, .. } = expected {
             expected = Expected::Type(of);
@@ -241,7 +242,7 @@ impl Wording {
             self.say(Phrase::ScalarInstruction(&expected)),
             details,
             optional,
-            self.say(Phrase::ScalarOnly),
+            if asks_for_no_more { self.say(Phrase::ScalarOnly) } else { String::new() },
         ])
     }
 }

@@ -78,3 +78,5 @@ pub const MONTHS: List = &["january", "february", "march", "april", "may", "june
     "september", "october", "november", "december"];
 #[cfg(any(feature = "jiff", feature = "chrono"))]
 pub const ORDINAL_ENDINGS: List = &["st", "nd", "rd", "th"];
+#[cfg(any(feature = "jiff", feature = "chrono"))]
+pub const WEEKDAYS: List = &["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];

@@ -7,9 +7,14 @@ mod en;
 mod ja;
 mod words;
 
-pub use words::Words;
 #[cfg(any(feature = "jiff", feature = "chrono"))]
-pub use {en::MONTHS, en::ORDINAL_ENDINGS};
+pub use en::{MONTHS, ORDINAL_ENDINGS, WEEKDAYS};
+pub use words::Words;
+
+/// The common codes of ISO 4217, without those that are also words or units, such as `CUP`.
+pub const CURRENCY_CODES: &str = "USD EUR GBP JPY CNY CHF CAD AUD NZD INR KRW SGD HKD TWD SEK NOK \
+    DKK ISK PLN CZK HUF RON BGN UAH RUB TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP \
+    COP THB MYR IDR PHP VND PKR BDT";
 
 macro_rules! declare {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(

@@ -32,8 +32,13 @@ pub fn generics(input: &Input<'_>) -> Generics {
     }
     for body in input.bodies() {
         for field in body.fields.iter().filter(|field| field.deserialize_with.is_none()) {
-            let bound =
-                if field.is_foreign() { quote!(__f::DeserializeOwned) } else { quote!(__f::Read) };
+            let bound = if field.is_foreign() {
+                quote!(__f::DeserializeOwned)
+            } else if field.attrs.from_str.is_present() {
+                quote!(::core::str::FromStr<Err: ::core::fmt::Display>)
+            } else {
+                quote!(__f::Read)
+            };
             require(field.ty, bound, false);
         }
         for field in body.fields.iter().chain(&body.skipped) {

@@ -70,7 +70,7 @@ fn in_scope(krate: Option<&Path>, items: &TokenStream) -> TokenStream {
         #[allow(deprecated, unused_imports, unused_qualifications)]
         const _: () = {
             use #krate::__private as __f;
-            use __f::{NotOptional as _, NotSerialize as _};
+            use __f::{NotDeserialize as _, NotOptional as _, NotSerialize as _};
             #items
         };
     }

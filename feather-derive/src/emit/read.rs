@@ -146,15 +146,23 @@ fn plain_reader(field: &Field<'_>) -> TokenStream {
     quote!(<#ty as __f::Read>::read(__reader, __view.scoped))
 }
 
-/// How to read a field that has validators, or that serde reads.
-fn custom_reader(field: &Field<'_>) -> Option<TokenStream> {
+/// How to read a field through serde or `FromStr`, if it is read so.
+pub fn foreign_reader(field: &Field<'_>) -> Option<TokenStream> {
     let ty = field.ty;
-    let read = match &field.deserialize_with {
+    Some(match &field.deserialize_with {
         Some(function) => quote!(__f::through_serde::<#ty>(__reader, |__json| #function(__json))),
         None if field.is_foreign() => quote!(__f::deserialized::<#ty>(__reader)),
-        None if field.attrs.validate.is_empty() => return None,
-        None => plain_reader(field),
-    };
+        None if field.attrs.from_str.is_present() => {
+            quote!(<#ty as __f::FromText<_>>::parse_from(__reader, __view.scoped))
+        }
+        None => return None,
+    })
+}
+
+/// How to read a field that has validators, or a reader of its own.
+fn custom_reader(field: &Field<'_>) -> Option<TokenStream> {
+    let read = foreign_reader(field)
+        .or_else(|| (!field.attrs.validate.is_empty()).then(|| plain_reader(field)))?;
     let (key, member) = (&field.name.key, &field.member);
     let verdicts = field.attrs.validate.iter().map(|validator| {
         let verdict = call(validator);
@@ -178,7 +186,7 @@ fn settled(field: &Field<'_>, place: &Ident) -> TokenStream {
         }
         None if is_blankable => quote!(__f::filled(#place.or_else(__f::blank))?),
         None => {
-            let absent = type_item(field, &quote!(absent));
+            let absent = absent(field);
             quote!(match #place { __f::Some(__value) => __value, __f::None => __f::filled(#absent())? })
         }
     }
@@ -201,23 +209,29 @@ pub fn container_default(input: &Input<'_>) -> TokenStream {
     }
 }
 
-/// An associated item that says how the field's type behaves when it is missing.
-pub fn type_item(field: &Field<'_>, item: &TokenStream) -> TokenStream {
-    let ty = field.ty;
+/// The presence of the field's type.
+pub fn presence(field: &Field<'_>) -> TokenStream {
+    let ty = field.read_type();
     if field.is_foreign() {
-        quote!(__f::Foreign::<#ty>::#item)
+        quote!(__f::Foreign::<#ty>::PRESENCE)
     } else {
-        quote!(<#ty as __f::Read>::#item)
+        quote!(<#ty as __f::Read>::PRESENCE)
+    }
+}
+
+/// The function that gives the field's value when it is missing.
+fn absent(field: &Field<'_>) -> TokenStream {
+    match field.ty {
+        ty if field.is_foreign() => quote!(__f::Foreign::<#ty>::absent),
+        ty if field.attrs.from_str.is_present() => quote!(<#ty as __f::FromText<_>>::absent),
+        ty => quote!(<#ty as __f::Read>::absent),
     }
 }
 
 /// A newtype around an `Option` may be missing, as the `Option` may.
 pub fn newtype_presence(input: &Input<'_>) -> Option<TokenStream> {
     let Data::Struct(body @ Body { form: Form::Newtype, .. }) = &input.data else { return None };
-    let (presence, absent) = (
-        type_item(&body.fields[0], &quote!(PRESENCE)),
-        type_item(&body.fields[0], &quote!(absent)),
-    );
+    let (presence, absent) = (presence(&body.fields[0]), absent(&body.fields[0]));
     let value = construct(body, &quote!(Self), &[quote!(#absent()?)], input);
     Some(quote! {
         const PRESENCE: __f::Presence = #presence;

@@ -4,6 +4,7 @@ use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Lit};
 
+use super::read;
 use crate::attrs::{self, Rule};
 use crate::model::Field;
 
@@ -49,9 +50,25 @@ pub fn of(field: &Field<'_>, labels: Option<TokenStream>) -> TokenStream {
     }
     checks.extend(text_key.map(|key| require(field, key, "Textual")));
     if let Some(values) = &attrs.allowed_values {
-        let values = values.value.elems.iter().map(|value| allowed(field, values.key, value));
-        calls.push(quote!(.allowed(const { &[#(#values),*] })));
+        let all = match &values.value.0 {
+            Expr::Array(list) => {
+                let each = list.elems.iter().map(|value| allowed(field, values.key, value));
+                quote!([#(#each),*])
+            }
+            constant => all_allowed(field, values.key, constant),
+        };
+        calls.push(quote!(.allowed(const { &#all })));
     }
+    calls.extend(attrs.format.as_ref().map(|format| {
+        let name = &format.value;
+        quote!(.format(#name))
+    }));
+    calls.extend(read::foreign_reader(field).map(|read| match field.ty {
+        _ if field.is_foreign() => {
+            quote!(.parsed(|__word| __f::takes_word(__word, |__reader| #read), true))
+        }
+        ty => quote!(.parsed(<#ty as __f::FromText<_>>::parses, false)),
+    }));
     calls.extend(labels.map(|labels| quote!(.labelled(#labels))));
     if calls.is_empty() {
         quote!(__f::Rules::NONE)
@@ -62,8 +79,7 @@ pub fn of(field: &Field<'_>, labels: Option<TokenStream>) -> TokenStream {
 
 /// A statement that compiles only if the field's type has the marker trait. The error is at `key`.
 pub fn require(field: &Field<'_>, key: Span, marker: &str) -> TokenStream {
-    let (ty, marker) =
-        (respanned(field.ty.to_token_stream(), key), Ident::new(marker, Span::call_site()));
+    let (ty, marker) = (respanned(field.read_type(), key), Ident::new(marker, Span::call_site()));
     quote!(let () = <#ty as __f::#marker>::FITS;)
 }
 
@@ -77,7 +93,7 @@ fn count(min: &Rule, max: &Rule) -> Option<(Span, TokenStream)> {
 }
 
 fn limit(field: &Field<'_>, key: Span, value: &Expr) -> TokenStream {
-    let ty = respanned(field.ty.to_token_stream(), key);
+    let ty = respanned(field.read_type(), key);
     let limits = quote_spanned!(key=> <#ty as __f::Bounded>::LIMITS);
     match attrs::literal(value) {
         Some((Lit::Int(lit), _)) if lit.suffix().is_empty() => quote!(#limits.integer(#value)),
@@ -93,10 +109,28 @@ fn allowed(field: &Field<'_>, key: Span, value: &Expr) -> TokenStream {
             let limit = limit(field, key, value);
             return quote!(__f::Allowed::Limit(#limit));
         }
-        _ => ("TakesStrings", quote!(Text(__f::Shared::Static(#value)))),
+        Some(_) => ("TakesStrings", quote!(Text(__f::Shared::Static(#value)))),
+        None => {
+            let ty = respanned(field.read_type(), key);
+            return quote!(__f::Constant(#value).allowed::<#ty>());
+        }
     };
     let fits = require(field, key, marker);
     quote!({ #fits __f::Allowed::#allowed })
+}
+
+/// An array of each element of a constant array or slice.
+fn all_allowed(field: &Field<'_>, key: Span, constant: &Expr) -> TokenStream {
+    let element = allowed(field, key, &syn::parse_quote!((#constant)[__at]));
+    quote!({
+        let (mut __all, mut __at) = ([const { __f::Allowed::Bool(false) }; (#constant).len()], 0);
+        ::core::assert!(!__all.is_empty(), "no reply can fit an empty `allowed_values`; list at least one");
+        while __at < __all.len() {
+            ::core::mem::forget(::core::mem::replace(&mut __all[__at], #element));
+            __at += 1;
+        }
+        __all
+    })
 }
 
 /// The same tokens, which errors will show at `span`.

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 use serde_derive_internals::attr::TagType;
 
 use super::{option, read, rules};
-use crate::attrs::Presence;
+use crate::attrs::{Keyed, Presence};
 use crate::model::{Body, Data, Field, Form, Input, Name, Variant};
 
 pub fn of_type(input: &Input<'_>) -> TokenStream {
@@ -17,7 +17,8 @@ pub fn of_type(input: &Input<'_>) -> TokenStream {
         }
     };
     let (name, description) = (&input.serde.name().deserialize_name().value, &input.description);
-    let instruction = input.attrs.instruction.as_deref().unwrap_or_default();
+    let instruction =
+        input.attrs.instruction.as_ref().map_or_else(|| quote!(""), |text| quote!(#text));
     let locale = input.attrs.locale.map(|locale| format_ident!("{}", format!("{locale:?}")));
     let locale = option(locale.map(|locale| quote!(__f::Locale::#locale)));
     quote! {
@@ -57,6 +58,7 @@ fn union(variants: &[Variant<'_>], input: &Input<'_>) -> TokenStream {
             quote!(Adjacent { tag: __f::Shared::Static(#tag), content: __f::Shared::Static(#content) })
         }
     };
+    let numbered = numbered(variants, input);
     let variants = variants.iter().map(|Variant { name, body, untagged, other, .. }| {
         let body = option(match body.form {
             Form::Unit => None,
@@ -69,7 +71,20 @@ fn union(variants: &[Variant<'_>], input: &Input<'_>) -> TokenStream {
         let (key, labels) = (&name.key, labels(name, None, None).unwrap_or_else(no_labels));
         quote!(__f::Variant::new(#key, #labels, #body, #untagged, #other))
     });
-    quote!(__f::Kind::Union(__f::Union::new(__f::Tagging::#tagging, const { &[#(#variants),*] })))
+    quote!(__f::Kind::Union(__f::Union::new(__f::Tagging::#tagging, const { &[#(#variants),*] })#numbered))
+}
+
+/// A derive can't see whether serde_repr is derived beside it, so serde is asked at run time.
+fn numbered(variants: &[Variant<'_>], input: &Input<'_>) -> Option<TokenStream> {
+    let has_repr = input.original.attrs.iter().any(|attr| attr.path().is_ident("repr"));
+    let names: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
+    let indices = 0..names.len();
+    (has_repr && variants.iter().all(|variant| variant.body.form == Form::Unit && variant.body.skipped.is_empty())).then(|| quote! {
+        .numbered(|__number| match __f::Deserialized::<Self>::from_number(__number) {
+            #(__f::Some(Self::#names) => __f::Some(#indices),)*
+            _ => [#(__f::Serialized(Self::#names).json()),*].iter().position(|__own| __own.as_ref() == __f::Some(__number)),
+        })
+    })
 }
 
 fn named_field(field: &Field<'_>, input: &Input<'_>) -> TokenStream {
@@ -77,7 +92,7 @@ fn named_field(field: &Field<'_>, input: &Input<'_>) -> TokenStream {
     let default = read::fallback(field, &read::container_default(input));
     let labels = labels(&field.name, example(field), default.map(preset)).unwrap_or_else(no_labels);
     let presence = match &field.attrs.presence {
-        None => read::type_item(field, &quote!(PRESENCE)),
+        None => read::presence(field),
         Some(presence) => {
             let fits = match presence.value {
                 Presence::Required => None,
@@ -102,10 +117,11 @@ fn positional_slot(field: &Field<'_>) -> TokenStream {
 
 fn slot(field: &Field<'_>, labels: Option<TokenStream>) -> TokenStream {
     let (ty, rules) = (field.ty, rules::of(field, labels));
-    let shape = if field.is_foreign() {
-        quote!(__f::Foreign::<#ty>::SHAPE)
-    } else {
-        quote!(<#ty as __f::Read>::shape_fn)
+    let shape = match (&field.attrs.shown_as, field.read_type()) {
+        (Some(Keyed { value: shown, .. }), _) => quote!(__f::Foreign::<#ty>::shown_as::<#shown>),
+        (None, read) if !field.is_foreign() => quote!(<#read as __f::Read>::shape_fn),
+        _ if field.attrs.format.is_some() => quote!(__f::Foreign::<#ty>::shown_as::<__f::String>),
+        _ => quote!(__f::Foreign::<#ty>::shown_as::<__f::Value>),
     };
     quote!(__f::Slot::new(#shape, #rules))
 }

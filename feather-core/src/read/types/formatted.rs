@@ -1,6 +1,8 @@
 //! Types that JSON holds as strings in some format.
 
 use std::cmp::Ordering;
+use std::net;
+use std::str::FromStr;
 
 use crate::report::ValueType;
 use crate::shape::{Format, Misread, Written};
@@ -74,6 +76,34 @@ macro_rules! formatted {
 #[cfg(any(feature = "jiff", feature = "chrono"))]
 pub(super) use formatted;
 
+macro_rules! addresses {
+    ($($address:ty: $of:ident, $sample:literal;)*) => {$(
+        impl Formatted for $address {
+            const TYPE: ValueType = ValueType::$of;
+
+            fn parse(text: &str) -> Result<(Self, bool), Misread> {
+                trimmed(text)
+            }
+
+            fn sample(n: usize) -> String {
+                format!($sample, n % 254 + 1)
+            }
+        }
+        formatted!($address, |value| value.to_string());
+    )*};
+}
+
+addresses! {
+    net::IpAddr: IpAddress, "192.0.2.{}";
+    net::Ipv4Addr: Ipv4Address, "192.0.2.{}";
+    net::Ipv6Addr: Ipv6Address, "2001:db8::{}";
+    net::SocketAddr: SocketAddress, "192.0.2.{}:80";
+}
+
+fn trimmed<T: FromStr>(text: &str) -> Result<(T, bool), Misread> {
+    Ok((text.trim().parse().map_err(|_| Misread::WrongType)?, text.trim() != text))
+}
+
 #[cfg(feature = "rust_decimal")]
 mod decimal {
     use rust_decimal::Decimal;
@@ -123,7 +153,7 @@ impl Formatted for uuid::Uuid {
     const TYPE: ValueType = ValueType::Uuid;
 
     fn parse(text: &str) -> Result<(Self, bool), Misread> {
-        Ok((text.trim().parse().map_err(|_| Misread::WrongType)?, text.trim() != text))
+        trimmed(text)
     }
 
     fn sample(n: usize) -> String {

@@ -2,8 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::read::Read;
-use crate::shape::Presence;
+use crate::shape::{Allowed, Shared};
 
 #[diagnostic::on_unimplemented(
     message = "this rule needs a number, a decimal or a date, and `{Self}` is none of them",
@@ -97,48 +96,29 @@ macro_rules! pass_rules_on {
 }
 pub(super) use pass_rules_on;
 
-/// Tells an `Option` from any other type, for a field that is read through serde. The inherent
-/// items shadow those of `NotOptional` where they apply.
-pub struct Foreign<T>(PhantomData<T>);
+/// A constant among `allowed_values`. Its type picks the method.
+pub struct Constant<C>(pub C);
 
-impl<T> Foreign<Option<T>> {
-    pub const PRESENCE: Presence = Presence::Nullable;
-    pub const SHAPE: fn() -> &'static crate::shape::Shape = <Option<serde_json::Value>>::shape_fn;
-
-    pub fn absent() -> Option<Option<T>> {
-        Some(None)
+impl Constant<&'static str> {
+    pub const fn allowed<T: TakesStrings>(self) -> Allowed {
+        Allowed::Text(Shared::Static(self.0))
     }
 }
 
-pub trait NotOptional<T> {
-    const PRESENCE: Presence = Presence::Required;
-    const SHAPE: fn() -> &'static crate::shape::Shape = serde_json::Value::shape_fn;
-
-    fn absent() -> Option<T> {
-        None
+impl Constant<bool> {
+    pub const fn allowed<T: Boolean>(self) -> Allowed {
+        Allowed::Bool(self.0)
     }
 }
 
-impl<T> NotOptional<T> for Foreign<T> {}
-
-/// A default as JSON, if its type is `Serialize`. The inherent method shadows `NotSerialize`'s.
-pub struct Serialized<T>(pub T);
-
-impl<T: serde::Serialize> Serialized<T> {
-    pub fn json(&self) -> Option<serde_json::Value> {
-        example(&self.0)
-    }
+macro_rules! numeric_constants {
+    ($($number:ty)*) => {$(
+        impl Constant<$number> {
+            pub const fn allowed<T: Bounded<Limits = Limits<$number>>>(self) -> Allowed {
+                Allowed::Limit(T::LIMITS.constant(&self.0))
+            }
+        }
+    )*};
 }
 
-pub trait NotSerialize {
-    fn json(&self) -> Option<serde_json::Value> {
-        None
-    }
-}
-
-impl<T> NotSerialize for Serialized<T> {}
-
-pub fn example(value: impl serde::Serialize) -> Option<serde_json::Value> {
-    // Through text, so that an `f32` keeps its shortest digits.
-    serde_json::from_str(&serde_json::to_string(&value).ok()?).ok()
-}
+numeric_constants!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);

@@ -3,13 +3,7 @@
 mod collections;
 #[cfg(any(feature = "jiff", feature = "chrono"))]
 pub(crate) mod dates;
-#[cfg(any(
-    feature = "jiff",
-    feature = "chrono",
-    feature = "rust_decimal",
-    feature = "url",
-    feature = "uuid"
-))]
+pub mod foreign;
 mod formatted;
 pub mod markers;
 mod scalars;

@@ -10,7 +10,10 @@ use super::markers::{Bounded, Limits, TakesStrings, Textual};
 use crate::read::map::Key;
 use crate::read::scalar::owned;
 use crate::read::{Read, Reader};
-use crate::shape::{Child, Kind, Limit, Number, Precision, Rules, ScopedRules, Shape, Slot};
+use crate::report::{Issue, Locale};
+use crate::shape::{
+    Child, Kind, Limit, Number, Precision, Rules, ScopedRules, Shape, Slot, TypeInfo,
+};
 use crate::syntax::number::Short;
 use crate::syntax::{Step, Stop, Within};
 
@@ -76,13 +79,17 @@ where
     value.ok_or(Stop::Invalid)
 }
 
-macro_rules! positive_integers {
-    ($($integer:ty)*) => {$(
+macro_rules! non_zero_integers {
+    ($info:expr => $($integer:ty)*) => {$(
         impl Read for NonZero<$integer> {
-            const SHAPE: &'static Shape = &Shape::new(Kind::Integer { min: 1, max: <$integer>::MAX as u128 });
+            const SHAPE: &'static Shape = &Shape::named(
+                Kind::Integer { min: NonZero::<$integer>::MIN.get() as i128, max: <$integer>::MAX as u128 },
+                $info,
+            );
 
             fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
-                Self::new(integer(reader, Self::SHAPE, scoped)?).ok_or(Stop::Invalid)
+                let at = reader.pos;
+                Self::new(integer(reader, Self::SHAPE, scoped)?).map_or_else(|| reader.issue(at, zero), Ok)
             }
         }
 
@@ -94,7 +101,15 @@ macro_rules! positive_integers {
     )*};
 }
 
-positive_integers!(u8 u16 u32 u64 u128 usize);
+/// No range can leave out only 0, so that is said in words.
+const NOT_ZERO: &TypeInfo = &TypeInfo::new("", None, "Not 0.", "", None);
+
+non_zero_integers!(TypeInfo::NONE => u8 u16 u32 u64 u128 usize);
+non_zero_integers!(NOT_ZERO => i8 i16 i32 i64 i128 isize);
+
+fn zero() -> Issue {
+    Issue::new("", "must not be 0").localized(Locale::Ja, "0以外にしてください")
+}
 
 macro_rules! floats {
     ($($float:ty: $precision:ident, $exact:path;)*) => {$(
@@ -135,6 +150,25 @@ macro_rules! floats {
 floats! {
     f32: Single, Short::to_f32;
     f64: Double, Short::to_f64;
+}
+
+impl Read for serde_json::Number {
+    const SHAPE: &'static Shape = &Shape::new(Kind::Float(Precision::AsWritten));
+
+    fn read<'a>(reader: &mut Reader<'a>, scoped: ScopedRules<'a>) -> Step<Self> {
+        reader
+            .number(reader.view(Self::SHAPE, scoped))?
+            .to_json()
+            .as_number()
+            .cloned()
+            .ok_or(Stop::Invalid)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Bounded for serde_json::Number {
+    type Limits = Limits<f64>;
+    const LIMITS: Self::Limits = Limits(std::marker::PhantomData);
 }
 
 impl Read for bool {

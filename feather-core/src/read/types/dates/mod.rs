@@ -5,10 +5,11 @@ mod chrono;
 #[cfg(feature = "jiff")]
 pub(crate) mod jiff;
 
+use crate::options::DateOrder;
 use crate::read::coerce;
 use crate::report::ValueType;
 use crate::shape::Misread;
-use crate::vocabulary::{MONTHS, ORDINAL_ENDINGS};
+use crate::vocabulary::{MONTHS, ORDINAL_ENDINGS, WEEKDAYS};
 
 /// Implements `Formatted` and `Read` for a type whose `FromStr` takes ISO 8601.
 macro_rules! temporal {
@@ -49,7 +50,12 @@ fn to_iso(text: &str, of: ValueType) -> Result<String, Misread> {
     let mut rest = Scanner(&text);
     let mut iso = String::with_capacity(32);
     if of != ValueType::Time {
+        let weekday = rest.attempt(Scanner::weekday);
         let (year, month, day) = rest.date()?;
+        // Either may be the slip.
+        if weekday.is_some_and(|weekday| weekday != weekday_of(year, month, day)) {
+            return Err(Misread::TwoReadings);
+        }
         // It stands for "unknown", and many languages have no such year.
         if year == 0 {
             return Err(Misread::WrongType);
@@ -76,6 +82,24 @@ fn to_iso(text: &str, of: ValueType) -> Result<String, Misread> {
         iso += &rest.offset().ok_or(Misread::WrongType)?;
     }
     if rest.0.is_empty() { Ok(iso) } else { Err(Misread::WrongType) }
+}
+
+/// `text` with its year first, if its day and month could be either way round.
+pub fn with_order(text: &str, order: DateOrder) -> Option<String> {
+    let text = coerce::to_ascii(text);
+    let mut rest = Scanner(&text);
+    rest.attempt(Scanner::weekday);
+    let weekday = &text[..text.len() - rest.0.len()];
+    let (year, first, second) =
+        rest.year_last().filter(|(_, first, second)| *first.max(second) <= 12)?;
+    let (month, day) = if order == DateOrder::DayFirst { (second, first) } else { (first, second) };
+    Some(format!("{weekday}{year:04}-{month}-{day}{}", rest.0))
+}
+
+/// From 0 for Sunday. Years are counted from March, so that a leap day comes last.
+fn weekday_of(year: u32, month: u32, day: u32) -> u32 {
+    let (year, month) = (year + 400 - u32::from(month < 3), (month + 9) % 12);
+    (year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day + 2) % 7
 }
 
 #[derive(Clone, Copy)]
@@ -154,16 +178,40 @@ impl<'t> Scanner<'t> {
     }
 
     fn month_name(&mut self) -> Option<u32> {
+        self.name_among(MONTHS).map(|index| index + 1)
+    }
+
+    fn weekday(&mut self) -> Option<u32> {
+        self.name_among(WEEKDAYS).filter(|_| self.skip_any(&[", ", " "]).is_some())
+    }
+
+    /// Which of `names` is here, whole or shortened.
+    fn name_among(&mut self, names: &[&str]) -> Option<u32> {
         let word = self.run(u8::is_ascii_alphabetic).to_ascii_lowercase();
         self.skip_any(&["."]);
-        (1..)
-            .zip(MONTHS)
+        (0..)
+            .zip(names)
             .find(|(_, name)| word.len() >= 3 && name.starts_with(&word))
-            .map(|(month, _)| month)
+            .map(|(index, _)| index)
+    }
+
+    /// The hour of the day, if "am" or "pm" follows one on the clock's face.
+    fn hour_of_day(&mut self, hour: u32) -> Option<u32> {
+        let offset = self.attempt(|rest| {
+            rest.skip_any(&[" "]);
+            let is_after_noon = rest.skip_any(&["a", "A", "p", "P"])?.eq_ignore_ascii_case("p");
+            rest.skip_any(&[".m.", ".M.", ".m", "m", "M"]).map(|_| 12 * u32::from(is_after_noon))
+        })?;
+        // Past 23, it is no time to any library.
+        Some(if (1..=12).contains(&hour) { hour % 12 + offset } else { 99 })
     }
 
     fn time(&mut self) -> Option<String> {
-        let (mut hour, mark) = (self.number(1..=2)?, self.skip_any(&[":", "時"])?);
+        let hour = self.number(1..=2)?;
+        if let Some(hour) = self.hour_of_day(hour) {
+            return Some(format!("{hour:02}:00:00"));
+        }
+        let mark = self.skip_any(&[":", "時"])?;
         let minute = self.number(if mark == ":" { 2..=2 } else { 1..=2 })?;
         let has_second = self.skip_any(&[":", "分"]).is_some()
             && self.0.starts_with(|c: char| c.is_ascii_digit());
@@ -176,10 +224,7 @@ impl<'t> Scanner<'t> {
             Some(".") => return None,
             _ => String::new(),
         };
-        if let Some(half) = self.skip_any(&[" AM", " PM", " am", " pm", "AM", "PM", "am", "pm"]) {
-            hour = Some(hour).filter(|hour| (1..=12).contains(hour))? % 12
-                + if half.contains(['P', 'p']) { 12 } else { 0 };
-        }
+        let hour = self.hour_of_day(hour).unwrap_or(hour);
         Some(format!("{hour:02}:{minute:02}:{second:02}{fraction}"))
     }
 

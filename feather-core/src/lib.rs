@@ -63,6 +63,7 @@ mod syntax;
 #[cfg(feature = "tools")]
 mod tools;
 mod vocabulary;
+mod write;
 
 pub use api::*;
 #[doc = include_str!("../attributes.md")]

@@ -71,6 +71,8 @@ pub enum Fallback {
 
 pub struct Name {
     pub key: String,
+    /// As serde writes it.
+    pub serialized: String,
     pub span: Span,
     pub aliases: Vec<String>,
     pub label: String,
@@ -131,7 +133,8 @@ impl<'a> Variant<'a> {
             errors.handle(VariantAttrs::from_attributes(&original.attrs)).unwrap_or_default();
         let aliases = serde.aliases().iter().map(|alias| alias.value.clone());
         let name = Name::new(
-            &serde.name().deserialize_name().value,
+            [serde.name().deserialize_name(), serde.name().serialize_name()]
+                .map(|name| &*name.value),
             aliases,
             original.ident.span(),
             attrs,
@@ -186,8 +189,14 @@ impl<'a> Field<'a> {
         };
         let aliases = serde.aliases().iter().map(|alias| alias.value.clone());
         let span = original.ident.as_ref().map_or_else(|| original.ty.span(), Ident::span);
-        let name =
-            Name::new(&serde.name().deserialize_name().value, aliases, span, said, &original.attrs);
+        let name = Name::new(
+            [serde.name().deserialize_name(), serde.name().serialize_name()]
+                .map(|name| &*name.value),
+            aliases,
+            span,
+            said,
+            &original.attrs,
+        );
         let default = match serde.default() {
             _ if attrs
                 .presence
@@ -232,7 +241,7 @@ impl<'a> Field<'a> {
 
 impl Name {
     fn new(
-        serde_name: &str,
+        [serde_name, serialized]: [&str; 2],
         aliases: impl Iterator<Item = String>,
         span: Span,
         said: VariantAttrs,
@@ -243,6 +252,13 @@ impl Name {
         // serde lists its own name among the aliases.
         let aliases = aliases.filter(|alias| *alias != key && alias != serde_name).collect();
         let description = said.description.unwrap_or_else(|| attrs::doc(attrs));
-        Self { key, span, aliases, label: said.source_label.unwrap_or_default(), description }
+        Self {
+            key,
+            serialized: serialized.into(),
+            span,
+            aliases,
+            label: said.source_label.unwrap_or_default(),
+            description,
+        }
     }
 }

@@ -5,10 +5,12 @@ mod cases;
 #[macro_use]
 mod support;
 
+mod both_directions;
 mod builder;
 mod damage;
 mod derive;
 mod deserializer;
+mod extractor;
 mod finding;
 mod foreign_types;
 mod formats;

@@ -173,18 +173,25 @@ fn value_rules(settings: &Settings, view: View<'_>) -> Compiled<Rules> {
             regex::Regex::new(pattern).map_err(|error| SchemaError::new(error.to_string()))?;
         rules = rules.pattern(shape::Pattern::Owned(regex));
     }
-    let Some(values) = &settings.allowed else { return Ok(rules) };
+    match &settings.allowed {
+        Some(values) => allowing(rules, values, kind),
+        None => Ok(rules),
+    }
+}
+
+/// `rules` for a value of `kind`, with only `values` allowed. Each must pass those rules.
+pub(super) fn allowing(rules: Rules, values: &[Value], kind: &Kind) -> Compiled<Rules> {
     ensure(!values.is_empty(), "allowed_values is empty")?;
     let allowed = values.iter().map(|value| match (value, kind) {
         (Value::String(text), Kind::Text) if rules.admits_text(text) => {
             Ok(Allowed::Text(text.as_str().into()))
         }
         (Value::String(text), Kind::Union(union))
-            if union.tagged().any(|variant| *variant.name == **text) =>
+            if union.tagged().any(|variant| *variant.name == **text) && rules.admits_text(text) =>
         {
             Ok(Allowed::Text(text.as_str().into()))
         }
-        (Value::Bool(value), Kind::Bool) => Ok(Allowed::Bool(*value)),
+        (Value::Bool(value), Kind::Bool) if rules.admits_bool(*value) => Ok(Allowed::Bool(*value)),
         _ => limit(value, kind)
             .filter(|allowed| rules.broken_by(|bound| compare(allowed, bound, kind)).is_none())
             .map(Allowed::Limit)
@@ -282,6 +289,7 @@ fn labels(settings: &Settings, slot: &Slot) -> Compiled<Labels> {
         description: settings.description.as_str().into(),
         example: settings.example.clone().map(|example| Preset::Given(Arc::new(example))),
         default: settings.default.clone().map(|value| normalised(value, "default")).transpose()?,
+        serialized: None,
     };
     labels.example =
         sample::example(&labels, view).map(|value| normalised(value, "example")).transpose()?;

@@ -32,15 +32,25 @@ use crate::syntax::Step;
 pub struct ReplyStream<T> {
     schema: Schema,
     options: Options,
-    extract: Extract<T>,
+    extract: Box<Extract<T>>,
     text: String,
     previewer: Previewer,
 }
 
 impl<T> ReplyStream<T> {
-    pub(crate) fn new(schema: Schema, options: &Options, extract: Extract<T>) -> Self {
+    pub(crate) fn new(
+        schema: Schema,
+        options: &Options,
+        extract: impl Fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error> + Send + Sync + 'static,
+    ) -> Self {
         let previewer = Previewer::new(schema.root(), options);
-        Self { schema, options: options.clone(), extract, text: String::new(), previewer }
+        Self {
+            schema,
+            options: options.clone(),
+            extract: Box::new(extract),
+            text: String::new(),
+            previewer,
+        }
     }
 
     /// Adds the next chunk, which may split the reply anywhere.

@@ -1,12 +1,12 @@
 //! Asks again until the answer is valid, through any client.
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::schema::Extract;
-use super::{Reply, Schema, StructuredOutput};
+use super::{Extracted, Extractor, Reply, Schema, StructuredOutput};
 use crate::options::Options;
 use crate::prompt::PromptOptions;
 use crate::report::{Error, Repair};
@@ -14,6 +14,7 @@ use crate::report::{Error, Repair};
 /// Who wrote a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Role {
     /// The prompt, and each retry message.
     User,
@@ -64,6 +65,7 @@ impl<T> Answered<T> {
 
 /// Why [`Retry`] got no value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RetryError<E> {
     /// The client failed. Its error is untouched, and was not retried.
     #[error(transparent)]
@@ -87,7 +89,7 @@ pub enum RetryError<E> {
 #[must_use]
 pub struct Retry<T> {
     schema: Schema,
-    extract: Extract<T>,
+    extract: Arc<Extract<T>>,
     max_attempts: usize,
     prompt: PromptOptions,
     options: Options,
@@ -96,19 +98,31 @@ pub struct Retry<T> {
 impl<T: StructuredOutput> Retry<T> {
     /// Asks for a `T`, at most three times.
     pub fn new() -> Self {
-        Self::reading(Schema::described::<T>(), |_, reply, options| T::extract_with(reply, options))
+        Self::reading(
+            Schema::described::<T>(),
+            Arc::new(|_, reply, options| T::extract_with(reply, options)),
+        )
+    }
+
+    /// Asks for a `T` that passes `extractor`'s rules, at most three times.
+    pub fn for_extractor(extractor: &Extractor<T>) -> Self {
+        let own = extractor.clone();
+        Self::reading(
+            extractor.described(),
+            Arc::new(move |_, reply, options| own.extract_with(reply, options)),
+        )
     }
 }
 
 impl Retry<Value> {
     /// Asks for a value that fits `schema`, at most three times.
     pub fn for_schema(schema: &Schema) -> Self {
-        Self::reading(schema.clone(), Schema::extract_with)
+        Self::reading(schema.clone(), Arc::new(Schema::extract_with))
     }
 }
 
 impl<T> Retry<T> {
-    fn reading(schema: Schema, extract: Extract<T>) -> Self {
+    fn reading(schema: Schema, extract: Arc<Extract<T>>) -> Self {
         Self {
             schema,
             extract,
@@ -147,10 +161,10 @@ impl<T> Retry<T> {
         source: &str,
         mut client: impl FnMut(&[Message]) -> Result<R, E>,
     ) -> Result<Answered<T>, RetryError<E>> {
-        let mut conversation = self.open(source);
+        let mut conversation = self.start(source);
         loop {
-            let reply = client(&conversation.messages);
-            if let ControlFlow::Break(outcome) = self.take(&mut conversation, reply) {
+            let reply = client(conversation.messages()).map_err(RetryError::Client)?;
+            if let Some(outcome) = conversation.step(reply).outcome() {
                 return outcome;
             }
         }
@@ -167,67 +181,122 @@ impl<T> Retry<T> {
         source: &str,
         mut client: impl FnMut(Vec<Message>) -> F,
     ) -> Result<Answered<T>, RetryError<E>> {
-        let mut conversation = self.open(source);
+        let mut conversation = self.start(source);
         loop {
-            let reply = client(conversation.messages.clone()).await;
-            if let ControlFlow::Break(outcome) = self.take(&mut conversation, reply) {
+            let reply =
+                client(conversation.messages().to_vec()).await.map_err(RetryError::Client)?;
+            if let Some(outcome) = conversation.step(reply).outcome() {
                 return outcome;
             }
         }
     }
 
-    fn open(&self, source: &str) -> Conversation {
+    /// Starts asking about `source` one step at a time, for a caller who sends the messages.
+    pub fn start(&self, source: &str) -> Conversation<T> {
         let prompt = self.schema.dump_prompt_with(&self.prompt);
         let content = if source.is_empty() { prompt } else { format!("{source}\n\n{prompt}") };
-        Conversation { messages: vec![Message { role: Role::User, content }], failures: Vec::new() }
-    }
-
-    /// Ends the conversation with this reply, or adds the turns that ask again.
-    fn take<E>(
-        &self,
-        conversation: &mut Conversation,
-        reply: Result<impl Into<Reply>, E>,
-    ) -> ControlFlow<Result<Answered<T>, RetryError<E>>> {
-        let (reply, hit_token_limit) = match reply.map(Into::into) {
-            Ok(reply) => (reply.answer_text().to_owned(), reply.hit_token_limit),
-            Err(error) => return ControlFlow::Break(Err(RetryError::Client(error))),
-        };
-        let mut failures = std::mem::take(&mut conversation.failures);
-        let error = match (self.extract)(
-            &self.schema,
-            &reply,
-            &self.options.clone().hit_token_limit(hit_token_limit),
-        ) {
-            Ok(found) => {
-                return ControlFlow::Break(Ok(Answered {
-                    value: found.value,
-                    reply,
-                    repairs: found.repairs,
-                    failures,
-                }));
-            }
-            Err(error) => error,
-        };
-        let retry =
-            error.retry_prompt_in(self.prompt.locale.unwrap_or_else(|| self.schema.locale()));
-        // Chat APIs refuse an empty turn.
-        let content = if reply.trim().is_empty() { "…".to_owned() } else { reply.clone() };
-        conversation.messages.extend([
-            Message { role: Role::Assistant, content },
-            Message { role: Role::User, content: retry },
-        ]);
-        failures.push(Failure { reply, error });
-        if failures.len() >= self.max_attempts {
-            return ControlFlow::Break(Err(RetryError::Exhausted(failures)));
+        Conversation {
+            retry: self.clone(),
+            messages: vec![Message { role: Role::User, content }],
+            failures: Vec::new(),
         }
-        conversation.failures = failures;
-        ControlFlow::Continue(())
     }
 }
 
-struct Conversation {
+/// The steps of a [`Retry`], for a caller with their own system prompt, history or images.
+///
+/// ```
+/// use feather_core::{Retry, Turn};
+///
+/// let mut conversation = Retry::<u32>::new().start("How many chairs are in the photograph?");
+/// let mut history = vec!["You count furniture.".to_owned(), conversation.prompt().to_owned()];
+///
+/// for reply in ["About forty.", "42"] {
+///     match conversation.step(reply) {
+///         Turn::Answered(answered) => assert_eq!(answered.value, 42),
+///         Turn::AskAgain(message) => history.extend([reply.to_owned(), message]),
+///         Turn::Exhausted(failures) => panic!("{failures:?}"),
+///     }
+/// }
+/// assert_eq!(history.len(), 4);
+/// ```
+pub struct Conversation<T> {
+    retry: Retry<T>,
     messages: Vec<Message>,
     failures: Vec<Failure>,
+}
+
+/// What came of one reply.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub enum Turn<T> {
+    /// It was valid.
+    Answered(Answered<T>),
+    /// It was refused. Send this as the user's next message.
+    AskAgain(String),
+    /// It was refused, and no attempt is left. These are all the replies, in order.
+    Exhausted(Vec<Failure>),
+}
+
+impl<T> Turn<T> {
+    fn outcome<E>(self) -> Option<Result<Answered<T>, RetryError<E>>> {
+        match self {
+            Self::Answered(answered) => Some(Ok(answered)),
+            Self::AskAgain(_) => None,
+            Self::Exhausted(failures) => Some(Err(RetryError::Exhausted(failures))),
+        }
+    }
+}
+
+impl<T> Conversation<T> {
+    /// The first message: the source, and then the prompt.
+    pub fn prompt(&self) -> &str {
+        &self.messages[0].content
+    }
+
+    /// That message, and each refused reply with its retry message.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    /// Reads the model's next reply.
+    pub fn step(&mut self, reply: impl Into<Reply>) -> Turn<T> {
+        let (Retry { schema, extract, max_attempts, prompt, options }, reply) =
+            (&self.retry, reply.into());
+        let options =
+            options.clone().hit_token_limit(options.hit_token_limit || reply.hit_token_limit);
+        let reply = reply.answer_text().to_owned();
+        let error = match extract(schema, &reply, &options) {
+            Ok(Extracted { value, repairs, .. }) => {
+                return Turn::Answered(Answered {
+                    value,
+                    reply,
+                    repairs,
+                    failures: self.failures.clone(),
+                });
+            }
+            Err(error) => error,
+        };
+        let message = error.retry_prompt_in(prompt.locale.unwrap_or_else(|| schema.locale()));
+        // Chat APIs refuse an empty turn.
+        let content = if reply.trim().is_empty() { "…".to_owned() } else { reply.clone() };
+        self.messages.extend([
+            Message { role: Role::Assistant, content },
+            Message { role: Role::User, content: message.clone() },
+        ]);
+        self.failures.push(Failure { reply, error });
+        if self.failures.len() < *max_attempts {
+            Turn::AskAgain(message)
+        } else {
+            Turn::Exhausted(self.failures.clone())
+        }
+    }
+}
+
+impl<T> fmt::Debug for Conversation<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Conversation").field("messages", &self.messages).finish_non_exhaustive()
+    }
 }
 
 impl<T: StructuredOutput> Default for Retry<T> {
@@ -240,6 +309,7 @@ impl<T> Clone for Retry<T> {
     fn clone(&self) -> Self {
         Self {
             schema: self.schema.clone(),
+            extract: self.extract.clone(),
             prompt: self.prompt.clone(),
             options: self.options.clone(),
             ..*self

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Extracted, ReplyStream, SchemaBuilder, StructuredOutput, extracted};
+use super::{Extracted, ReplyStream, SchemaBuilder, StructuredOutput, extracted, values};
 #[cfg(feature = "json-schema-export")]
 use crate::json_schema::{self, Provider};
 use crate::options::{Mode, Options};
@@ -14,7 +14,7 @@ use crate::read::typed::{Verdict, verdict_of};
 use crate::report::SchemaError;
 use crate::report::{Error, ErrorKind, Locale};
 use crate::shape::{Root, Rules, Slot, View};
-use crate::syntax::Step;
+use crate::syntax::{Step, escapes};
 
 /// A type that is described at run time. It reads a reply into normalised JSON.
 ///
@@ -34,10 +34,12 @@ use crate::syntax::Step;
 #[derive(Clone)]
 pub struct Schema(Arc<Described>);
 
+type AnyVerdict = dyn for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step + Send + Sync;
+
 struct Described {
     root: Root,
     /// A Rust type's own reader, which runs its validators.
-    verdict: Option<Verdict>,
+    verdict: Option<Arc<AnyVerdict>>,
     /// The same for each element, if the type is a list.
     element_verdict: Option<Verdict>,
     /// What `Strict` reads in place of the root.
@@ -61,7 +63,8 @@ impl Described {
 }
 
 /// Reads a reply into a `T` under a schema: a type's own, or one that gives JSON.
-pub(crate) type Extract<T> = fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error>;
+pub(super) type Extract<T> =
+    dyn Fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error> + Send + Sync;
 
 impl Schema {
     /// Starts a schema whose fields are given one by one.
@@ -71,8 +74,16 @@ impl Schema {
 
     /// The schema of a Rust type. It gives the same prompts and issues as the type does.
     pub fn of<T: StructuredOutput>() -> Self {
-        let (verdict, element_verdict) = (Some(verdict_of::<T> as Verdict), T::ELEMENT_VERDICT);
-        Self(Arc::new(Described { verdict, element_verdict, ..Described::new(root_of::<T>()) }))
+        Self::with_verdict::<T>(root_of::<T>(), verdict_of::<T>)
+    }
+
+    pub(super) fn with_verdict<T: StructuredOutput>(
+        root: Root,
+        verdict: impl for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step + Send + Sync + 'static,
+    ) -> Self {
+        let (verdict, element_verdict) =
+            (Some(Arc::new(verdict) as Arc<AnyVerdict>), T::ELEMENT_VERDICT);
+        Self(Arc::new(Described { verdict, element_verdict, ..Described::new(root) }))
     }
 
     /// Enough for prompts, without the type's reader in the binary.
@@ -193,6 +204,17 @@ impl Schema {
         })
     }
 
+    /// See [`StructuredOutput::from_value`].
+    ///
+    /// # Errors
+    ///
+    /// When it is invalid.
+    pub fn from_value(&self, value: &Value) -> Result<Value, Error> {
+        values::parsed(&escapes::to_json(value), self.0.root.view(), |reader, view| {
+            self.read(reader, view)
+        })
+    }
+
     /// See [`StructuredOutput::stream`].
     pub fn stream(&self) -> ReplyStream<Value> {
         self.stream_with(&Options::new())
@@ -236,8 +258,8 @@ impl Schema {
 
     #[inline]
     fn read<'a>(&self, reader: &mut Reader<'a>, view: View<'a>) -> Step<Value> {
-        match self.0.verdict {
-            Some(verdict) => reader.value_after(verdict, view),
+        match &self.0.verdict {
+            Some(verdict) => reader.value_after(&**verdict, view),
             None => reader.value(view),
         }
     }

@@ -1,9 +1,13 @@
-use super::{Extracted, ReplyStream, Schema, extracted};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Extracted, ReplyStream, Schema, extracted, values};
 use crate::options::Options;
 use crate::prompt::PromptOptions;
-use crate::read::Read;
+use crate::read::{Read, typed};
 use crate::report::Error;
 use crate::shape::{ScopedRules, View};
+use crate::syntax::escapes;
 
 /// A type that a model can be asked for, and that can be read from its reply.
 ///
@@ -55,6 +59,60 @@ pub trait StructuredOutput: Read + Sized + 'static {
         extracted::reported(reply, View::root(Self::SHAPE), options, |reader, _| {
             Self::read(reader, ScopedRules::NONE)
         })
+    }
+
+    /// Reads JSON that a client has parsed already, such as a tool's arguments.
+    ///
+    /// ```
+    /// use feather_core::{StructuredOutput, serde_json::json};
+    ///
+    /// assert_eq!(Vec::<u32>::from_value(&json!([1, "1,200"]))?, [1, 1200]);
+    /// # Ok::<(), feather_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When it is invalid, or a float in it may have lost digits that its field would keep.
+    fn from_value(value: &Value) -> Result<Self, Error> {
+        values::parsed(&escapes::to_json(value), View::root(Self::SHAPE), typed::read)
+    }
+
+    /// Runs the rules and validators on a value that was built in code.
+    ///
+    /// # Errors
+    ///
+    /// When it breaks one. The paths use the model's keys.
+    fn check(&self) -> Result<(), Error>
+    where
+        Self: Serialize,
+    {
+        values::check(self, View::root(Self::SHAPE), typed::read)
+    }
+
+    /// The JSON that a model should write for this value, under the model's keys.
+    ///
+    /// ```
+    /// use feather_core::StructuredOutput;
+    ///
+    /// #[derive(serde::Serialize, StructuredOutput)]
+    /// struct Order {
+    ///     #[feather(output_name = "qty", gt = 0)]
+    ///     quantity: u32,
+    /// }
+    ///
+    /// assert_eq!(Order { quantity: 3 }.to_reply()?, r#"{"qty": 3}"#);
+    /// assert!(Order { quantity: 0 }.check().is_err());
+    /// # Ok::<(), feather_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When it breaks a rule, or would not read back equal, as `Some("")` would not.
+    fn to_reply(&self) -> Result<String, Error>
+    where
+        Self: Serialize,
+    {
+        values::to_reply(self, View::root(Self::SHAPE), typed::read)
     }
 
     /// Reads a reply while it arrives.

@@ -21,11 +21,28 @@ type Exported<T = Value> = Result<T, SchemaError>;
 /// With no references, a small type can be spelt out many times over.
 const MAX_SCHEMAS: usize = 200_000;
 
+const DEFINITIONS: &str = "#/$defs/";
+
+/// The standard form as a part of another document, and the definitions that it needs there.
+#[cfg(feature = "schemars")]
+pub fn embedded(view: View<'_>, prefix: &str) -> (Map<String, Value>, Map<String, Value>) {
+    let spelt_out = Dialect { has_references: false, ..dialect::STANDARD };
+    let plain =
+        usage::recursive_type(view, false).is_none().then(|| export(view, &spelt_out, prefix).ok());
+    let members =
+        |schema| if let Some(Value::Object(members)) = schema { members } else { Map::new() };
+    let mut schema =
+        members(plain.flatten().or_else(|| export(view, &dialect::STANDARD, prefix).ok()));
+    schema.shift_remove("$schema");
+    let definitions = members(schema.shift_remove("$defs"));
+    (schema, definitions)
+}
+
 pub fn standard(root: &Root) -> Value {
     match &root.document {
         Some(document) => Value::clone(document),
         // The standard can express every shape.
-        None => export(root.view(), &dialect::STANDARD).unwrap_or_default(),
+        None => export(root.view(), &dialect::STANDARD, DEFINITIONS).unwrap_or_default(),
     }
 }
 
@@ -58,11 +75,12 @@ fn in_dialect(view: View<'_>, dialect: Dialect) -> Exported {
             dialect.name
         )));
     }
-    let schema = export(view, &dialect)?;
+    let schema = export(view, &dialect, DEFINITIONS)?;
     limits::check(&schema, &dialect).map(|()| schema)
 }
 
-fn export(root: View<'_>, dialect: &Dialect) -> Exported {
+/// `prefix` starts each reference.
+fn export(root: View<'_>, dialect: &Dialect, prefix: &str) -> Exported {
     let mut repeated = usage::named_types(root);
     repeated.retain(|repeated| repeated.uses > 1 && dialect.has_references);
     // llama.cpp makes a rule's name of the ASCII letters and digits alone.
@@ -77,6 +95,7 @@ fn export(root: View<'_>, dialect: &Dialect) -> Exported {
         .collect();
     let mut exporter = Exporter {
         dialect,
+        prefix,
         wording: Wording(root.locale()),
         names,
         optional_keys: dialect.optional_keys,
@@ -117,6 +136,7 @@ fn export(root: View<'_>, dialect: &Dialect) -> Exported {
 
 struct Exporter<'e> {
     dialect: &'e Dialect,
+    prefix: &'e str,
     wording: Wording,
     /// The types that are written once, under `$defs`.
     names: HashMap<Identity, &'e str>,
@@ -195,7 +215,7 @@ impl Exporter<'_> {
                     Some(&*view.scoped.rules.labels).filter(|_| view.scoped.is_outermost());
                 let said = labels.map(|labels| self.wording.label_and_description(labels));
                 Ok(self.described(
-                    json!({"$ref": format!("#/$defs/{name}")}),
+                    json!({"$ref": format!("{}{name}", self.prefix)}),
                     &said.unwrap_or_default(),
                 ))
             }

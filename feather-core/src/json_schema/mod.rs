@@ -22,6 +22,8 @@ mod slots;
 mod subschemas;
 
 pub use dialect::Provider;
+#[cfg(feature = "schemars")]
+pub use export::embedded;
 #[cfg(feature = "tools")]
 pub use export::for_ollama_tool;
 pub use export::{for_prompt, for_provider, standard};

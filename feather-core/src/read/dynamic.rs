@@ -192,12 +192,12 @@ impl<'a> Reader<'a> {
     /// Reads the value twice: by a type's own reader for the verdict, then by shape for the JSON.
     pub(crate) fn value_after(
         &mut self,
-        verdict: super::typed::Verdict,
+        verdict: impl FnOnce(&mut Self, View<'a>) -> Step,
         view: View<'a>,
     ) -> Step<Value> {
         let start = self.checkpoint();
         self.cold().recorded = Some(HashMap::new());
-        verdict(self)?;
+        verdict(self, view)?;
         let cold = self.cold();
         (cold.verdicts, cold.is_second_reading) = (cold.recorded.take().unwrap_or_default(), true);
         self.rewind(&start)?;

@@ -47,10 +47,16 @@ pub trait Read: Sized + 'static {
 }
 
 /// Reads a value only to learn whether it is valid.
-pub type Verdict = fn(&mut Reader<'_>) -> Step;
+pub type Verdict = for<'a> fn(&mut Reader<'a>, View<'a>) -> Step;
 
-pub fn verdict_of<T: Read>(reader: &mut Reader<'_>) -> Step {
-    T::read(reader, ScopedRules::NONE).map(drop)
+pub fn verdict_of<'a, T: Read>(reader: &mut Reader<'a>, view: View<'a>) -> Step {
+    read::<T>(reader, view).map(drop)
+}
+
+/// Reads a `T` under the rules that `view` has.
+#[inline]
+pub fn read<'a, T: Read>(reader: &mut Reader<'a>, view: View<'a>) -> Step<T> {
+    T::read(reader, view.scoped)
 }
 
 /// Where one field's value is put.

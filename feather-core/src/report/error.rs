@@ -99,6 +99,19 @@ impl Error {
         Self::new(Reason::Invalid { issues: placed.collect(), omitted })
     }
 
+    /// An issue with a value that came from no text.
+    pub(crate) fn of_value(issue: Issue) -> Self {
+        Self::new(Reason::Invalid { issues: vec![issue], omitted: 0 })
+    }
+
+    /// For text that the caller never sees.
+    pub(crate) fn without_places(mut self) -> Self {
+        if let Reason::Invalid { issues, .. } = &mut self.0.reason {
+            issues.iter_mut().for_each(|issue| issue.place = None);
+        }
+        self
+    }
+
     fn new(reason: Reason) -> Self {
         Self(Box::new(Report { locale: Locale::En, reason }))
     }

@@ -186,8 +186,14 @@ impl Shape {
         Self { kind, info: Shared::Static(info) }
     }
 
+    #[inline(never)]
+    fn if_same_type_as<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.info.id.map(|id| id()) == other.info.id.map(|id| id()) { self } else { other }
+    }
+
     pub(crate) fn identity(&self) -> Identity {
-        match self.info.id {
+        // A copy that was narrowed at run time is no longer the same.
+        match self.info.constant().and_then(|info| info.id) {
             Some(id) => Identity::Type(id()),
             None => Identity::Address(std::ptr::from_ref(self).addr()),
         }

@@ -15,6 +15,8 @@ pub struct Labels {
     pub description: Text,
     pub example: Option<Preset>,
     pub default: Option<Preset>,
+    /// The name that serde writes, where that is another.
+    pub serialized: Option<&'static str>,
 }
 
 /// An example or a default.
@@ -45,7 +47,20 @@ impl Labels {
         default: Option<Preset>,
     ) -> Self {
         let (label, description) = (Shared::Static(label), Shared::Static(description));
-        Self { aliases: Shared::Static(aliases), label, description, example, default }
+        Self {
+            aliases: Shared::Static(aliases),
+            label,
+            description,
+            example,
+            default,
+            serialized: None,
+        }
+    }
+
+    #[must_use]
+    pub const fn serialized_as(mut self, name: &'static str) -> Self {
+        self.serialized = Some(name);
+        self
     }
 }
 
@@ -56,6 +71,11 @@ pub trait Named {
 
     fn labels(&self) -> &Labels {
         Labels::NONE
+    }
+
+    /// The name that serde writes.
+    fn serialized_name(&self) -> Option<&str> {
+        self.name().map(|name| self.labels().serialized.unwrap_or(name))
     }
 
     /// Whether `test` holds for the name, an alias or the label.

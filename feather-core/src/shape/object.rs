@@ -42,6 +42,8 @@ pub struct Object {
     by_folded_name: Option<Arc<HashMap<String, Vec<usize>>>>,
     /// The key and the value that `#[serde(tag)]` adds to a struct.
     pub tag: Option<(&'static str, &'static str)>,
+    /// The keys that serde may write, and that are never read.
+    pub skipped: &'static [&'static str],
     /// One bit for each of the first 64 fields that is required or flattened.
     pub required: u64,
 }
@@ -103,6 +105,7 @@ impl Object {
             invites_others: false,
             by_folded_name: None,
             tag: None,
+            skipped: &[],
             index,
             required: 0,
         };
@@ -187,6 +190,12 @@ impl Object {
     #[must_use]
     pub const fn tagged(mut self, key: &'static str, name: &'static str) -> Self {
         self.tag = Some((key, name));
+        self
+    }
+
+    #[must_use]
+    pub const fn skipping(mut self, keys: &'static [&'static str]) -> Self {
+        self.skipped = keys;
         self
     }
 

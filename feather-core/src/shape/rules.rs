@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Labels, Named, Number, Pattern, Shared, Text};
+use super::{Labels, Named, Number, Pattern, Shape, Shared, Text};
 use crate::report::{Edge, Expected, Issue, IssueCode, ValueType, quote};
 
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub struct Rules {
     pub takes_word: Option<fn(&str) -> bool>,
     /// serde reads the value, and its shape is only for show.
     pub is_opaque: bool,
+    /// The shape of the derived type that is here, where rules inside it were added at run time.
+    pub narrowed: Option<Arc<Shape>>,
     /// What is said about a value that has no key: a newtype's, or a tuple's element.
     pub labels: Shared<Labels>,
     /// A run-time schema's validators.
@@ -91,6 +93,12 @@ impl<'a> ScopedRules<'a> {
     #[inline(always)]
     pub const fn for_elements(self) -> Self {
         Self { rules: self.rules, lists: self.lists + 1 }
+    }
+
+    /// The shape to read a derived type by, given its own.
+    #[inline(always)]
+    pub fn shape_or(self, own: &'a Shape) -> &'a Shape {
+        self.rules.narrowed.as_deref().map_or(own, |narrowed| narrowed.if_same_type_as(own))
     }
 
     #[inline(always)]
@@ -205,6 +213,7 @@ impl Rules {
             format: None,
             takes_word: None,
             is_opaque: false,
+            narrowed: None,
             labels: Shared::Static(Labels::NONE),
             checks: Shared::Static(&[]),
             keyword_check: None,

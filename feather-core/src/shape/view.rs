@@ -148,7 +148,6 @@ impl<'a> View<'a> {
     }
 
     /// What stands at `index`, in the first form of this value that is a list.
-    #[cfg(any(feature = "notations", feature = "tools"))]
     pub fn item(self, index: usize) -> Option<Self> {
         let mut found = None;
         self.any_form(&mut |view| {

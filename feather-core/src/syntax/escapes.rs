@@ -98,7 +98,11 @@ fn push_unicode_run(out: &mut String, bytes: &[u8], start: usize) -> Option<usiz
 
 /// A value as JSON that reads back the same. Escapes that would be in doubt are spelt with `\u`.
 pub fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
-    let json = serde_json::to_string(value).unwrap_or_default();
+    without_doubt(serde_json::to_string(value).unwrap_or_default())
+}
+
+/// The same, for valid JSON text.
+pub fn without_doubt(json: String) -> String {
     let (bytes, mut out, mut copied, mut next) = (json.as_bytes(), String::new(), 0, 0);
     let may_hold_formula = json.contains('$') || json.contains("\\\\");
     while let Some(found) = memchr::memchr(b'\\', &bytes[next..]) {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::arguments::{self, ReadArguments, Tool};
 use super::{Api, Call, Calls, definitions, text};
-use crate::api::{Extract, Reply, ReplyStream, StructuredOutput};
+use crate::api::{Extracted, Reply, ReplyStream, Schema, StructuredOutput};
 use crate::options::{self, Options};
 use crate::prompt;
 use crate::report::{
@@ -12,6 +12,8 @@ use crate::report::{
     quote,
 };
 use crate::shape::{Kind, View};
+
+type Extract<T> = fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error>;
 
 /// The tools that a model may call. Each variant of an enum is one, with its doc comment as the
 /// description.
@@ -145,7 +147,10 @@ impl<T> Toolset<T> {
     /// # Errors
     ///
     /// When there is no such tool.
-    pub fn stream_call(&self, name: &str) -> Result<ReplyStream<T>, Error> {
+    pub fn stream_call(&self, name: &str) -> Result<ReplyStream<T>, Error>
+    where
+        T: 'static,
+    {
         Ok(ReplyStream::new(self.named(name)?.schema.clone(), &options::DEFAULT, self.extract))
     }
 

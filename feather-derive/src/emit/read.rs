@@ -10,13 +10,16 @@ use crate::model::{Body, Data, Fallback, Field, Form, Input, Variant};
 
 pub fn of_type(input: &Input<'_>) -> TokenStream {
     let value = match &input.data {
-        Data::Struct(body) => {
-            of_body(body, &quote!(Self), &quote!(__f::View::root(Self::SHAPE)), input)
-        }
+        Data::Struct(body) => of_body(
+            body,
+            &quote!(Self),
+            &quote!(__f::View::root(__ruled.shape_or(Self::SHAPE))),
+            input,
+        ),
         Data::Enum(variants) => of_enum(variants, input),
         Data::Converted(source) => quote!({
             let __at = __reader.position();
-            let __source = <#source as __f::Read>::read(__reader, __f::ScopedRules::NONE)?;
+            let __source = <#source as __f::Read>::read(__reader, __f::View::root(__ruled.shape_or(Self::SHAPE)).content().scoped)?;
             __reader.converted(__at, <Self as ::core::convert::TryFrom<#source>>::try_from(__source))?
         }),
     };
@@ -59,7 +62,7 @@ fn of_enum(variants: &[Variant<'_>], input: &Input<'_>) -> TokenStream {
     }
     quote!({
         let mut __variant = __f::None;
-        __reader.union(Self::SHAPE, __ruled, &mut |__reader, __index, __body| {
+        __reader.union(__ruled.shape_or(Self::SHAPE), __ruled, &mut |__reader, __index, __body| {
             __variant = __f::Some(match __index { #(#arms),* });
             __f::Ok(())
         })?;

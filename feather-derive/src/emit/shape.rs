@@ -39,13 +39,15 @@ fn kind(body: &Body<'_>, input: &Input<'_>) -> TokenStream {
             let unknown =
                 if input.serde.deny_unknown_fields() { quote!(Deny) } else { quote!(Skip) };
             let name = input.serde.name().serialize_name().to_string();
+            let skipped = body.skipped.iter().map(|field| &field.name.serialized);
+            let skipping = (!body.skipped.is_empty()).then(|| quote!(.skipping(&[#(#skipped),*])));
             let tagged = match input.serde.tag() {
                 TagType::Internal { tag } if matches!(input.data, Data::Struct(_)) => {
                     quote!(.tagged(#tag, #name))
                 }
                 _ => quote!(),
             };
-            quote!(__f::Kind::Object(__f::Object::new(const { &[#(#fields),*] }, __f::Unknown::#unknown)#tagged))
+            quote!(__f::Kind::Object(__f::Object::new(const { &[#(#fields),*] }, __f::Unknown::#unknown)#tagged #skipping))
         }
     }
 }
@@ -140,15 +142,17 @@ fn labels(
     example: Option<TokenStream>,
     default: Option<TokenStream>,
 ) -> Option<TokenStream> {
-    let Name { aliases, label, description, .. } = name;
+    let Name { key, serialized, aliases, label, description, .. } = name;
+    let renamed = (key != serialized).then(|| quote!(.serialized_as(#serialized)));
     let is_empty = aliases.is_empty()
         && label.is_empty()
         && description.is_empty()
         && example.is_none()
-        && default.is_none();
+        && default.is_none()
+        && renamed.is_none();
     let (example, default) = (option(example), option(default));
     (!is_empty).then(|| {
-        quote!(const { &__f::Labels::new(const { &[#(__f::Shared::Static(#aliases)),*] }, #label, #description, #example, #default) })
+        quote!(const { &__f::Labels::new(const { &[#(__f::Shared::Static(#aliases)),*] }, #label, #description, #example, #default)#renamed })
     })
 }
 

@@ -57,6 +57,7 @@ mod read;
 mod report;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod shape;
+#[allow(missing_docs, reason = "public only for derived code")]
 mod stream;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod syntax;
@@ -80,6 +81,7 @@ pub use report::{
 };
 pub use serde_json::{self, Value};
 pub use shape::Presence;
+pub use stream::partial::HasPartial;
 #[cfg(feature = "tools")]
 pub use tools::{Api, Call, Calls, Toolset};
 
@@ -91,7 +93,7 @@ pub mod __private {
 
     pub use std::string::String;
 
-    pub use serde::de::DeserializeOwned;
+    pub use serde::{self, Serialize, de::DeserializeOwned};
     pub use serde_json::Value;
 
     pub use crate::read::deserializer::{deserialized, through_serde};
@@ -101,5 +103,6 @@ pub mod __private {
     pub use crate::read::{Read, Reader};
     pub use crate::report::Locale;
     pub use crate::shape::*;
+    pub use crate::stream::partial::{HasPartial, Shown};
     pub use crate::syntax::Step;
 }

@@ -30,6 +30,7 @@ pub struct TypeAttrs {
     pub instruction: Option<PreservedStrExpr>,
     pub description: Option<String>,
     pub locale: Option<Locale>,
+    pub partial: Flag,
     #[darling(multiple)]
     pub validate: Vec<Path>,
     #[darling(rename = "crate")]

@@ -54,6 +54,7 @@ pub enum Form {
 pub struct Field<'a> {
     pub member: Member,
     pub ty: &'a Type,
+    pub visibility: &'a syn::Visibility,
     pub name: Name,
     pub attrs: FieldAttrs,
     pub default: Option<Fallback>,
@@ -213,6 +214,7 @@ impl<'a> Field<'a> {
         Self {
             member: field.member,
             ty: field.ty,
+            visibility: &original.vis,
             name,
             attrs,
             default,

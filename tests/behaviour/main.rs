@@ -22,6 +22,7 @@ mod modes;
 mod no_json;
 mod notations;
 mod outside;
+mod partials;
 mod parts;
 mod prompts;
 mod properties;

@@ -5,11 +5,12 @@ use serde_json::Value;
 use super::schema::Extract;
 use super::{Extracted, Schema, StructuredOutput};
 use crate::options::Options;
-use crate::read::Reader;
-use crate::report::{Error, Issue, quote};
-use crate::shape::View;
+use crate::read::{Reader, typed};
+use crate::report::{Error, Issue, Path, quote};
+use crate::shape::{Kind, View};
+use crate::stream::partial::{HasPartial, Shown};
 use crate::stream::{Context, Previewer};
-use crate::syntax::Step;
+use crate::syntax::{Step, Within, escapes};
 
 /// A reply that is read while it arrives. Start with [`StructuredOutput::stream`] or
 /// [`Schema::stream`].
@@ -111,22 +112,67 @@ impl<T> ReplyStream<T> {
     ///
     /// As for [`StructuredOutput::extract`].
     pub fn finish_with_repairs(self) -> Result<Extracted<T>, Error> {
+        drop(self.previewer);
         (self.extract)(&self.schema, &self.text, &self.options)
+    }
+
+    /// The next element that has closed in the list at `path`, such as `"items"` or `"invoice.items"`,
+    /// typed and validated. `None` when there is none yet.
+    ///
+    /// The path has the model's keys, as the preview does. One that leads to no list gives an error, once.
+    pub fn next_element_at<E: StructuredOutput>(
+        &mut self,
+        path: impl Into<Path>,
+    ) -> Option<Result<E, Error>> {
+        self.take_element(&path.into(), |reader, view| match E::SHAPE.kind {
+            // JSON is read by the list's own shape, and so keeps its rules.
+            Kind::Any => {
+                let (at, json) = (reader.position(), escapes::to_json(&reader.value(view)?));
+                reader.read_part(&json, at, |part| typed::read(part, view))
+            }
+            _ => typed::read(reader, view),
+        })
     }
 
     fn take_element<E>(
         &mut self,
+        path: &Path,
         read: impl for<'a> FnOnce(&mut Reader<'a>, View<'a>) -> Step<E>,
     ) -> Option<Result<E, Error>> {
-        let element = self.previewer.next_element(&self.text, self.schema.root(), read)?;
+        let element = self.previewer.next_element((&self.text, self.schema.root()), path, read)?;
         Some(element.map_err(|error| error.in_locale(self.schema.locale())))
+    }
+}
+
+impl<T: HasPartial> ReplyStream<T> {
+    /// The [`preview`](Self::preview) as a typed value: a `PartialOrder` for an `Order` that has
+    /// `#[feather(partial)]`. Each call builds it anew, so for a long list prefer
+    /// [`next_element_at`](Self::next_element_at).
+    ///
+    /// ```
+    /// use feather_core::StructuredOutput;
+    ///
+    /// #[derive(StructuredOutput)]
+    /// #[feather(partial)]
+    /// struct Review {
+    ///     summary: String,
+    ///     stars: u8,
+    /// }
+    ///
+    /// let mut stream = Review::stream();
+    /// stream.push(r#"{"summary": "Boils fa"#);
+    /// let PartialReview { summary, stars } = stream.partial().unwrap();
+    /// assert_eq!((summary.as_deref(), stars), (Some("Boils fa"), None));
+    /// ```
+    pub fn partial(&self) -> Option<T::Partial> {
+        T::partial(Shown::new(self.preview()?, self.previewer.open_path().as_deref()))
     }
 }
 
 impl<E: StructuredOutput> ReplyStream<Vec<E>> {
     /// The next element that has closed, typed and validated. `None` when there is none yet.
     pub fn next_element(&mut self) -> Option<Result<E, Error>> {
-        self.take_element(|reader, view| E::read(reader, view.scoped))
+        self.take_element(&Path::default(), typed::read)
     }
 }
 
@@ -134,7 +180,8 @@ impl ReplyStream<Value> {
     /// The next element that has closed, if the root is a list. `None` when there is none yet.
     pub fn next_element(&mut self) -> Option<Result<Value, Error>> {
         let schema = self.schema.clone();
-        self.take_element(|reader, view| schema.read_element(reader, view))
+        self.take_element(&Path::default(), |reader, view| schema.read_element(reader, view))
+            .filter(|_| schema.root().view().takes(Within::List))
     }
 }
 

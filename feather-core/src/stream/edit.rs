@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::level::Level;
 use super::owned_view::Member;
 use super::preview::grows_into;
-use super::{Context, Previewer};
-use crate::report::Segment;
+use super::{Context, Previewer, State};
+use crate::report::{Path, Segment};
 use crate::syntax::{Notes, Step, Stop, Within};
 
 impl Previewer {
@@ -31,11 +31,26 @@ impl Previewer {
     }
 
     pub(super) fn note_element(&mut self, start: usize) {
-        if self.shown_level.is_some_and(|depth| {
-            depth + 1 == self.levels.len() && self.levels[depth].kind == Within::List
-        }) {
-            self.shown.element_starts.push(start);
+        if let Some(path) = self.list_path() {
+            self.shown.lists.entry(path).or_default().starts.push(start);
         }
+    }
+
+    /// The way to the innermost level, if that is a list and only fields lead to it.
+    pub(super) fn list_path(&self) -> Option<Path> {
+        let (list, outer) = self.levels.get(self.shown_level?..)?.split_last()?;
+        let is_field = |level: &Level| level.item.as_ref().is_some_and(|item| item.field.is_some());
+        (list.kind == Within::List && outer.iter().all(is_field))
+            .then(|| outer.iter().map(Level::segment).collect())
+    }
+
+    /// The keys that lead to the innermost value that is still arriving. In a list, that is the last
+    /// element.
+    pub fn open_path(&self) -> Option<Vec<&str>> {
+        let levels = &self.levels[self.shown_level?..];
+        let is_in_text = matches!(&self.state, State::Text(open) if open.is_shown());
+        let open = levels[..levels.len() - usize::from(!is_in_text)].iter();
+        Some(open.map_while(|level| Some(&*level.item.as_ref()?.key)).collect())
     }
 
     /// The item that is being read, if it is part of the preview.

@@ -8,6 +8,7 @@ use super::{Context, Previewer, Progress, State};
 use crate::read::Reader;
 use crate::read::wrapper::is_envelope_key;
 use crate::report::Cause;
+use crate::syntax::quotes::Quote;
 use crate::syntax::tags::Tag;
 use crate::syntax::{Keys, Stop, Within, lists, lookahead};
 
@@ -16,6 +17,10 @@ const PATIENCE: usize = 64;
 
 /// Each chunk looks its keys up, so what stands under a longer one is shown only at the end.
 const MAX_KEY_BYTES: usize = 1024;
+
+/// A longer value is not read again when it closes, since two copies would take too much memory.
+/// Its own counts are then checked when the whole answer closes.
+const MAX_REREAD_BYTES: usize = 256 << 10;
 
 pub(super) struct Level {
     pub kind: Within,
@@ -117,16 +122,16 @@ impl Previewer {
 
     pub(super) fn value(&mut self, context: &Context<'_>) -> Progress {
         let rest = &context.text[self.pos..];
-        match lookahead::opener(rest) {
-            Some(kind) => self.open(context, kind),
-            None if rest.starts_with(['"', '\'']) => {
+        match (lookahead::opener(rest), Quote::opening(rest)) {
+            (Some(kind), _) => self.open(context, kind),
+            (_, Some(quote)) if !rest.starts_with("``") && rest != "`" => {
                 let is_text = self
                     .current()
                     .is_some_and(|item| item.owned.view(&context.root.defs).takes_free_text());
-                self.state = State::Text(OpenText::new(context.text, self.pos, is_text));
-                Progress::Made
+                OpenText::new(context.text, self.pos, quote, is_text)
+                    .map_or(Progress::Waiting, |open| self.go(self.pos, State::Text(open)))
             }
-            None => self.scalar(context, None),
+            _ => self.scalar(context, None),
         }
     }
 
@@ -170,6 +175,9 @@ impl Previewer {
             item,
             item_is_candidate,
         });
+        if let Some(path) = self.list_path() {
+            self.shown.lists.remove(&path);
+        }
         let opener_len = if is_run { 0 } else { rest.chars().next().map_or(0, char::len_utf8) };
         self.go(start + opener_len, State::Item)
     }
@@ -228,9 +236,10 @@ impl Previewer {
         }
         // Reading it again adds its absent fields, and checks its counts and its variant.
         let item = self.current().filter(|_| !level.is_candidate).map(|item| item.owned.clone());
-        if let Some(owned) =
-            item.filter(|_| self.rereads.allows(end - level.start, 2 * context.text.len() / 3))
-        {
+        if let Some(owned) = item.filter(|_| {
+            end - level.start <= MAX_REREAD_BYTES
+                && self.rereads.allows(end - level.start, 2 * context.text.len() / 3)
+        }) {
             let mut reader = self.reader(context, level.start, self.levels.len());
             let step = reader.value(owned.view(&context.root.defs)).map(Some);
             let (work, notes) = (reader.work, reader.cursor.notes);

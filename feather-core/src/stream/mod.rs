@@ -7,6 +7,7 @@
 mod edit;
 mod level;
 mod owned_view;
+pub mod partial;
 mod preview;
 mod prose;
 mod text;
@@ -16,7 +17,7 @@ use serde_json::Value;
 use crate::locate::pieces::Lexer;
 use crate::options::{Mode, Options};
 use crate::read::Reader;
-use crate::report::{Error, ErrorKind, Segment};
+use crate::report::{Error, ErrorKind, Issue, Path, Segment};
 use crate::shape::{Root, View};
 use crate::syntax::{Step, Within, escapes};
 use level::Level;
@@ -112,7 +113,9 @@ impl Previewer {
         let is_in_prose = matches!(self.state, State::Prose);
         if self.needs_verdict && is_in_prose && self.rereads.allows(self.pos, context.text.len()) {
             self.needs_verdict = false;
-            self.yield_to((context.verdict)(&context.text[..self.pos]));
+            let verdict =
+                self.shown.settle(&self.options, || (context.verdict)(&context.text[..self.pos]));
+            self.yield_to(verdict);
         }
     }
 
@@ -140,12 +143,9 @@ impl Previewer {
         Progress::Made
     }
 
-    fn yield_to(&mut self, verdict: Result<Value, Error>) {
+    fn yield_to(&mut self, verdict: Result<(), Error>) {
         match verdict {
-            Ok(value) => {
-                self.shown.settle(value);
-                self.is_settled = true;
-            }
+            Ok(()) => self.is_settled = true,
             Err(error) if error.kind() == ErrorKind::Invalid => {
                 self.shown.issues = error.issues().to_vec();
                 self.is_settled = true;
@@ -160,31 +160,49 @@ impl Previewer {
         }
     }
 
-    /// Reads the next closed element of the list at the root.
+    /// Reads the next closed element of the list that the fields in `path` lead to.
     pub fn next_element<E>(
         &mut self,
-        text: &str,
-        root: &Root,
+        (text, root): (&str, &Root),
+        path: &Path,
         read: impl for<'a> FnOnce(&mut Reader<'a>, View<'a>) -> Step<E>,
     ) -> Option<Result<E, Error>> {
-        let index = self.shown.handed_over;
+        let elements = self.shown.lists.entry(path.clone()).or_default();
+        let index = elements.handed_over;
+        let Some((view, list)) = element_at(root.view(), self.shown.value.as_ref(), path) else {
+            let mut issue = Issue::new("", "there is no such list");
+            (issue.path, elements.handed_over) = (path.clone(), 1);
+            return (index == 0).then(|| Err(Error::of_value(issue)));
+        };
         let from_preview;
-        let (text, start) = match self.shown.element_starts.get(index) {
+        let (text, start) = match elements.starts.get(index) {
             Some(start) => (text, *start),
             None if self.is_settled => {
-                from_preview = escapes::to_json(self.shown.value.as_ref()?.get(index)?) + "]";
+                from_preview = escapes::to_json(list?.get(index)?) + "]";
                 (&*from_preview, 0)
             }
             None => return None,
         };
-        let view =
-            root.view().list_element().or(Some(root.view()).filter(|root| root.takes_any_keys()))?;
-        self.shown.handed_over += 1;
+        elements.handed_over += 1;
         let mut reader = Reader::at(text, start, &self.options, &root.defs);
         let step = reader.enter(Within::List).and_then(|_| read(&mut reader, view));
         Some(step.map_err(|_| {
             reader.notes.prefix(0, &Segment::Index(index));
+            path.segments().iter().rev().for_each(|segment| reader.notes.prefix(0, segment));
             self.shown.error(reader.cursor.notes, text, start)
         }))
     }
+}
+
+/// The view of one element of the list at `path`, and what the preview has there.
+fn element_at<'a, 'v>(
+    mut view: View<'a>,
+    mut shown: Option<&'v Value>,
+    path: &Path,
+) -> Option<(View<'a>, Option<&'v Value>)> {
+    for segment in path.segments() {
+        let Segment::Key(key) = segment else { return None };
+        (view, shown) = (view.member(key)?, shown.and_then(|shown| shown.get(key)));
+    }
+    Some((view.list_element().or(view.takes_any_keys().then_some(view))?, shown))
 }

@@ -1,37 +1,61 @@
 //! What the caller can see.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
-use crate::report::{Error, Issue, Place, Segment};
-use crate::syntax::{MAX_ISSUES, Notes};
+use crate::options::{Mode, Options};
+use crate::read::{Read, Reader};
+use crate::report::{Error, Issue, Path, Place, Segment};
+use crate::shape::ScopedRules;
+use crate::syntax::{MAX_ISSUES, Notes, Step, Stop, Within, escapes};
 
 #[derive(Default)]
 pub struct Preview {
     pub value: Option<Value>,
     pub revision: usize,
     pub issues: Vec<Issue>,
-    /// Where each closed element of a list at the root starts.
-    pub(super) element_starts: Vec<usize>,
-    pub(super) handed_over: usize,
+    /// The list at the root, and those that fields lead to.
+    pub(super) lists: HashMap<Path, Elements>,
     /// The last place that was worked out. The next is counted from it.
     place: Option<Place>,
+}
+
+#[derive(Default)]
+pub(super) struct Elements {
+    /// Where each closed one starts.
+    pub starts: Vec<usize>,
+    pub handed_over: usize,
 }
 
 impl Preview {
     pub(super) fn clear(&mut self) {
         self.revision += usize::from(self.value.take().is_some());
         self.issues.clear();
-        self.element_starts.clear();
-        self.handed_over = 0;
+        self.lists.clear();
     }
 
-    /// Takes the value that `extract` gives.
-    pub(super) fn settle(&mut self, value: Value) {
-        if self.value.as_ref().is_some_and(|shown| !grows_into(shown, &value)) {
-            self.clear();
+    /// Takes the value that `verdict` gives, if it gives one. Meanwhile the old value is held as text,
+    /// since as a `Value` it may be a hundred times that size.
+    pub(super) fn settle(
+        &mut self,
+        options: &Options,
+        verdict: impl FnOnce() -> Result<Value, Error>,
+    ) -> Result<(), Error> {
+        let old = self.value.take().map(|value| escapes::to_json(&value));
+        let options =
+            Options::new().mode(Mode::Strict).max_depth(options.max_depth.saturating_mul(2));
+        let mut old = old.as_deref().map(|json| Reader::at(json, 0, &options, &[]));
+        let value = verdict().inspect_err(|_| {
+            self.value = old.as_mut().and_then(|old| Value::read(old, ScopedRules::NONE).ok())
+        })?;
+        if old.is_some_and(|mut old| text_grows_into(&mut old, &value).is_err()) {
+            self.revision += 1;
+            self.lists.clear();
         }
         self.issues.clear();
         self.value = Some(value);
+        Ok(())
     }
 
     /// The value at the end of `path`. A list's last element is the one that is open.
@@ -86,4 +110,25 @@ pub(super) fn grows_into(old: &Value, new: &Value) -> bool {
         }
         _ => old == new,
     }
+}
+
+/// The same for the JSON at `old`, one scalar at a time.
+fn text_grows_into(old: &mut Reader<'_>, new: &Value) -> Step {
+    let kind = match new {
+        Value::Array(_) if old.at_opener(Within::List) => Within::List,
+        Value::Object(_) if old.at_opener(Within::Object) => Within::Object,
+        _ => {
+            return grows_into(&Value::read(old, ScopedRules::NONE)?, new)
+                .then_some(())
+                .ok_or(Stop::Invalid);
+        }
+    };
+    let (mut frame, mut index) =
+        (if kind == Within::List { old.open_list()? } else { old.open_object(None)? }, 0);
+    while old.next_item(&mut frame)? {
+        let part = if kind == Within::List { new.get(index) } else { new.get(&*old.key()?) };
+        text_grows_into(old, part.ok_or(Stop::Invalid)?)?;
+        index += 1;
+    }
+    Ok(())
 }

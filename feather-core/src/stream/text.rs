@@ -1,8 +1,8 @@
 //! Follows one string, without going back to its start for each chunk.
 
 use super::{Context, Previewer, Progress, State};
-use crate::syntax::quotes::Quote;
-use crate::syntax::{escapes, lookahead, scan};
+use crate::syntax::quotes::{Quote, TRIPLE_QUOTES};
+use crate::syntax::{escapes, lookahead};
 
 /// How far past a quote the reader may need to see, to tell whether it closes its string.
 const DOUBT: usize = 48;
@@ -11,17 +11,23 @@ const ESCAPE_BYTES: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct OpenText {
-    quote: u8,
+    quote: Quote,
     /// Decoded up to here.
     at: usize,
     /// Whether it is free text, and so shown as it grows.
     grows: bool,
     is_shown: bool,
+    is_triple: bool,
 }
 
 impl OpenText {
-    pub fn new(text: &str, start: usize, grows: bool) -> Self {
-        Self { quote: text.as_bytes()[start], at: start + 1, grows, is_shown: false }
+    /// `None` until it is clear whether the quote at `start` is the first of three.
+    pub fn new(text: &str, start: usize, quote: Quote, grows: bool) -> Option<Self> {
+        let rest = &text[start..];
+        let is_triple = TRIPLE_QUOTES.iter().any(|triple| rest.starts_with(triple));
+        let at = start + if is_triple { 3 } else { quote.len() };
+        let is_clear = is_triple || !TRIPLE_QUOTES.iter().any(|triple| triple.starts_with(rest));
+        is_clear.then_some(Self { quote, at, grows, is_shown: false, is_triple })
     }
 
     pub fn is_shown(&self) -> bool {
@@ -32,9 +38,7 @@ impl OpenText {
     fn decode(&mut self, text: &str, out: &mut String) {
         let bytes = text.as_bytes();
         loop {
-            let special = scan::find(bytes, self.at, |block| {
-                scan::equal(block, self.quote) | scan::equal(block, b'\\')
-            });
+            let special = self.quote.next_or_backslash(text, self.at);
             out.push_str(&text[self.at..special]);
             self.at = special;
             let [b'\\', word @ ..] = &bytes[special..] else { return };
@@ -45,8 +49,7 @@ impl OpenText {
                     }
                     _ => word.iter().all(u8::is_ascii_lowercase),
                 };
-            let (len, quote) =
-                (out.len(), if self.quote == b'"' { Quote::Double } else { Quote::Single });
+            let (len, quote) = (out.len(), self.quote);
             self.at =
                 match escapes::push_escape(out, bytes, special, escapes::Context::unknown(quote)) {
                     Ok(end) if !may_go_on || word.first() == Some(&b'u') && end > special + 1 => {
@@ -78,12 +81,17 @@ impl Previewer {
                 open.is_shown = true;
             }
             self.state = State::Text(open);
-            if text.as_bytes().get(open.at) != Some(&open.quote) {
+            let Some(quote) = text[open.at..].chars().next().filter(|c| *c != '\\') else {
                 return Progress::Waiting;
-            }
-            let after = &text[open.at + 1..];
-            let is_plainly_inner = lookahead::skip_blanks(after).starts_with(char::is_alphanumeric)
-                && !after.starts_with(' ');
+            };
+            let after = &text[open.at + quote.len_utf8()..];
+            let is_plainly_inner = match open.is_triple {
+                true => after.chars().take(2).any(|c| c != quote),
+                false => {
+                    lookahead::skip_blanks(after).starts_with(char::is_alphanumeric)
+                        && !after.starts_with(' ')
+                }
+            };
             if !is_plainly_inner {
                 if !after.is_empty()
                     && self.may_retry(context)
@@ -95,10 +103,10 @@ impl Previewer {
                 }
             }
             match if open.is_shown { self.open_text() } else { None } {
-                Some(shown) => shown.push(char::from(open.quote)),
-                None => fresh.push(char::from(open.quote)),
+                Some(shown) => shown.push(quote),
+                None => fresh.push(quote),
             }
-            open.at += 1;
+            open.at += quote.len_utf8();
         }
     }
 }

@@ -10,6 +10,8 @@ use super::lookahead::{self, Punct};
 use super::{Cursor, Step, Within, scan};
 use crate::report::{Cause, RepairKind};
 
+pub const TRIPLE_QUOTES: [&str; 2] = ["\"\"\"", "'''"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quote {
     Double,
@@ -63,15 +65,23 @@ impl Quote {
         }
     }
 
+    /// The position of the next quote or backslash, or else the length.
+    #[inline]
+    pub fn next_or_backslash(self, text: &str, at: usize) -> usize {
+        match self.ascii() {
+            Some(quote) => scan::find(text.as_bytes(), at, |block| {
+                scan::equal(block, quote) | scan::equal(block, b'\\')
+            }),
+            None => text[at..]
+                .find(|c| c == '\\' || self.is_closer(c))
+                .map_or(text.len(), |len| at + len),
+        }
+    }
+
     /// The position and length of the next quote that is neither escaped nor an apostrophe.
     pub fn next_in(self, text: &str, mut at: usize) -> Option<(usize, usize)> {
         loop {
-            at = match self.ascii() {
-                Some(quote) => scan::find(text.as_bytes(), at, |block| {
-                    scan::equal(block, quote) | scan::equal(block, b'\\')
-                }),
-                None => at + text[at..].find(|c| c == '\\' || self.is_closer(c))?,
-            };
+            at = self.next_or_backslash(text, at);
             let mut chars = text[at..].chars();
             let (found, next) = (chars.next()?, chars.next());
             let is_apostrophe = || {
@@ -137,7 +147,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn triple_quote(&self) -> Option<&'static str> {
-        ["\"\"\"", "'''"]
+        TRIPLE_QUOTES
             .into_iter()
             .find(|triple| !self.is_strict() && self.rest().starts_with(triple))
     }

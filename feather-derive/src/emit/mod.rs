@@ -1,6 +1,7 @@
 //! The generated code. It names only `::core` and the library's hidden module, as `__f`.
 
 mod bounds;
+mod partial;
 mod read;
 mod rules;
 mod shape;
@@ -18,6 +19,7 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let (shape, read, presence) =
         (shape::of_type(input), read::of_type(input), read::newtype_presence(input));
+    let (partial_type, has_partial) = partial::of_type(input, &generics);
     let worded = matches!(input.data, Data::Enum(_)).then(|| {
         quote! {
             #[automatically_derived]
@@ -25,21 +27,22 @@ pub fn implementation(input: &Input<'_>) -> TokenStream {
         }
     });
     let items = quote! {
-        #[automatically_derived]
-        impl #parameters __f::Read for #name #arguments #predicates {
-            const SHAPE: &'static __f::Shape = #shape;
+            #[automatically_derived]
+            impl #parameters __f::Read for #name #arguments #predicates {
+                const SHAPE: &'static __f::Shape = #shape;
 
-            #[inline]
-            fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::ScopedRules<'__a>) -> __f::Step<Self> {
-                #read
+                #[inline]
+                fn read<'__a>(__reader: &mut __f::Reader<'__a>, __ruled: __f::ScopedRules<'__a>) -> __f::Step<Self> {
+                    #read
+                }
+
+                #presence
             }
 
-            #presence
-        }
-
-        #worded
-    };
-    in_scope(input.attrs.krate.as_ref(), &items)
+            #worded
+    #has_partial };
+    let items = in_scope(input.attrs.krate.as_ref(), &items);
+    quote!(#partial_type #items)
 }
 
 /// Stands in after an error, so that no use of the type gives a second one.
@@ -65,15 +68,20 @@ pub fn stub(input: &DeriveInput) -> TokenStream {
 }
 
 fn in_scope(krate: Option<&Path>, items: &TokenStream) -> TokenStream {
-    let krate = krate.map_or_else(|| quote!(::feather_core), ToTokens::to_token_stream);
+    let private = private_module(krate);
     quote! {
         #[allow(deprecated, unused_imports, unused_qualifications)]
         const _: () = {
-            use #krate::__private as __f;
+            use #private as __f;
             use __f::{NotDeserialize as _, NotOptional as _, NotSerialize as _};
             #items
         };
     }
+}
+
+fn private_module(krate: Option<&Path>) -> TokenStream {
+    let krate = krate.map_or_else(|| quote!(::feather_core), ToTokens::to_token_stream);
+    quote!(#krate::__private)
 }
 
 fn option(value: Option<impl ToTokens>) -> TokenStream {

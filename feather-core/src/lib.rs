@@ -39,6 +39,7 @@
 //! | --- | --- |
 //! | `json-schema-export` | `Schema::to_json_schema`, the providers' forms, and `PromptStyle::JsonSchema`. Turns on serde_json's `preserve_order` |
 //! | `json-schema` | that, and `Schema::from_json_schema` |
+//! | `schemars` | `JsonSchema` for [`Valid`] |
 //! | `regex` | the `pattern` rule, and `capture_fields` |
 //! | `jiff`, `chrono`, `rust_decimal`, `uuid`, `url`, `indexmap` | those crates' types as fields |
 //! | `full` | all of these |

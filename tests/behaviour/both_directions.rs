@@ -94,7 +94,11 @@ fn a_value_that_breaks_a_rule_or_would_change_is_refused() {
 
     let blank = Order { delivery: Delivery::Post { postal_code: Some(String::new()) }, ..order() };
     assert_eq!((blank.check(), &*describe(blank.to_reply())), (Ok(()), "invalid zip:custom"));
-    assert!(vec![f64::NAN].check().is_err());
+    assert!(vec![Some(f64::INFINITY)].check().is_err());
+
+    #[derive(Serialize, StructuredOutput)]
+    struct Port(#[feather(from_str)] u16);
+    assert_eq!(Port(80).to_reply().unwrap(), r#""80""#);
 }
 
 #[test]

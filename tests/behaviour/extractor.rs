@@ -107,3 +107,27 @@ fn a_conversation_gives_the_value_or_the_next_message() {
     let cut_off = Retry::<Vec<u8>>::new().options(Options::new().hit_token_limit(true));
     assert!(cut_off.run("", |_: &[Message]| Ok::<_, ()>("- 1\n- 2")).is_err());
 }
+
+#[test]
+fn a_default_holds_only_if_it_is_allowed() {
+    #[derive(Serialize, StructuredOutput)]
+    struct Route {
+        #[serde(default)]
+        team: String,
+        #[serde(default)]
+        copies: Vec<String>,
+    }
+    let teams = ["billing"];
+    let extractor = Extractor::<Route>::new()
+        .allowed_values("team", teams)
+        .unwrap()
+        .allowed_values("copies", teams)
+        .unwrap();
+    check(
+        |reply| describe(extractor.extract(reply)),
+        &[
+            ("{copies: []}", "invalid team:missing"),
+            ("{team: billing}", r#"{"team":"billing","copies":[]}"#),
+        ],
+    );
+}

@@ -2,7 +2,7 @@ use feather_core::StructuredOutput;
 
 #[derive(StructuredOutput)]
 struct Order {
-    address: std::net::IpAddr,
+    address: std::time::Duration,
 }
 
 fn main() {

@@ -2,7 +2,7 @@ use feather_core::StructuredOutput;
 
 #[derive(StructuredOutput)]
 struct Order {
-    addresses: Option<Vec<std::net::IpAddr>>,
+    addresses: Option<Vec<std::time::Duration>>,
 }
 
 fn main() {

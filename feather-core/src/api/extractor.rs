@@ -53,7 +53,8 @@ impl<T: StructuredOutput> Extractor<T> {
     }
 
     /// Allows only `values` in the field at `path`, such as `"team"` or `"items.category"`. The path
-    /// passes through options, lists, maps and variants, and `""` is the root.
+    /// passes through options, lists, maps and variants, and `""` is the root. A field
+    /// whose default is not among `values` becomes required.
     ///
     /// # Errors
     ///

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::compile;
+use crate::options;
+use crate::read::Reader;
 use crate::report::{SchemaError, Segment};
 use crate::shape::{
-    Child, Field, Kind, Labels, List, Named, Rules, Shape, Slot, UNION_NESTING, Union, Variant,
-    View,
+    Child, Field, Kind, Labels, List, Named, Presence, Preset, Rules, Shape, Slot, UNION_NESTING,
+    Union, Variant, View,
 };
+use crate::syntax::escapes;
 
 /// `None` where the path leads to no field.
 type Narrowed<T> = Result<Option<T>, SchemaError>;
@@ -77,6 +80,9 @@ fn child(old: &Child, rules: &mut Rules, target: Target<'_>) -> Narrowed<Child> 
         }
         Kind::Object(object) => each(&object.fields, |old| field(old, target))?.map(|fields| {
             let mut object = object.clone();
+            let required =
+                fields.iter().take(64).enumerate().filter(|(_, field)| field.is_required());
+            object.required |= required.map(|(index, _)| 1 << index).sum::<u64>();
             object.fields = fields.into_iter().collect();
             Kind::Object(object)
         }),
@@ -109,8 +115,20 @@ fn each<T: Clone>(items: &[T], narrow: impl Fn(&T) -> Narrowed<T>) -> Narrowed<V
 fn field(old: &Field, target: Target<'_>) -> Narrowed<Field> {
     let is_open = || old.flattened && !View::of(&old.slot, &[]).takes_any_keys();
     let Some(target) = target.past(old).or(is_open().then_some(target)) else { return Ok(None) };
-    let labels = without_example(&old.labels).into();
-    Ok(slot(&old.slot, target)?.map(|slot| Field { slot, labels, ..old.clone() }))
+    let Some(slot) = slot(&old.slot, target)? else { return Ok(None) };
+    // A default that is no longer allowed makes the field required.
+    let is_allowed = |default: &Preset| {
+        default.value().is_some_and(|value| {
+            Reader::at(&escapes::to_json(&value), 0, &options::DEFAULT, &[])
+                .value(View::of(&slot, &[]))
+                .is_ok()
+        })
+    };
+    let default = old.labels.default.clone().filter(is_allowed);
+    let has_default = default.is_some();
+    let presence = if old.has_default && !has_default { Presence::Required } else { old.presence };
+    let labels = Labels { default, ..without_example(&old.labels) }.into();
+    Ok(Some(Field { slot, labels, has_default, presence, ..old.clone() }))
 }
 
 /// A path may name the variant, and the key of its data. Else it goes on in every variant.

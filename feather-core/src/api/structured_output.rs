@@ -107,7 +107,8 @@ pub trait StructuredOutput: Read + Sized + 'static {
     ///
     /// # Errors
     ///
-    /// When it breaks a rule, or would not read back equal, as `Some("")` would not.
+    /// When it breaks a rule, or would not read back equal, as `Some("")` would not. Two values
+    /// count as equal when serde writes them alike.
     fn to_reply(&self) -> Result<String, Error>
     where
         Self: Serialize,

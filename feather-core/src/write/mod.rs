@@ -1,5 +1,7 @@
 //! A value as the JSON that a model should write for it: serde's, under the model's names.
 
+mod finite;
+
 use serde::Serialize;
 
 use crate::options::{Mode, Options};
@@ -12,7 +14,8 @@ use crate::syntax::{Cursor, Step, Within, escapes};
 pub type Json = Sample<'static>;
 
 pub fn json(value: &impl Serialize, view: View<'_>) -> Result<Json, Error> {
-    let text = serde_json::to_string(value)
+    let text = finite::check(value)
+        .and_then(|()| serde_json::to_string(value))
         .map_err(|error| Error::of_value(Issue::new("", error.to_string())))?;
     let options = Options::new().mode(Mode::Strict);
     let mut cursor = Cursor::new(&text, 0, &options, false);
@@ -48,6 +51,12 @@ fn rename(json: &mut Json, view: View<'_>) {
         return;
     }
     match json {
+        // What is read through `FromStr` may be a number to serde.
+        Sample::Leaf(text)
+            if view.bare().scoped.rules.takes_word.is_some() && !text.starts_with(['"', 'n']) =>
+        {
+            *text = quote::literal(text)
+        }
         Sample::Leaf(text) => {
             let name = serde_json::from_str(text).unwrap_or_else(|_| text.clone());
             variant_name(view, &name).into_iter().for_each(|name| *text = escapes::to_json(name));

@@ -120,3 +120,50 @@ fn calls_come_back_and_none_is_wrong() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(refused.len() * 100 <= all.len() * 3);
 }
+
+/// `value` with its `nth` digit, counted round, changed.
+fn with_changed_digit(value: &Value, nth: usize) -> Option<Value> {
+    let mut json = value.to_string().trim_end_matches(".0").as_bytes().to_vec();
+    let digits: Vec<_> = (0..json.len()).filter(|at| json[*at].is_ascii_digit()).collect();
+    let at = *digits.get(nth.checked_rem(digits.len())?)?;
+    json[at] = b'0' + (json[at] - b'0' + 1 + (nth % 9) as u8) % 10;
+    serde_json::from_slice(&json).ok()
+}
+
+/// CUAD, TAT-QA, SROIE and Recognizers-Text.
+#[test]
+#[ignore = "needs FEATHER_SUITES"]
+fn true_values_are_found_and_changed_ones_are_not() {
+    let (mut true_ones, mut changed) = (Vec::new(), Vec::new());
+    for case in suite("sources") {
+        let options = Options::new().source(case["source"].as_str().unwrap());
+        for (key, value) in case["value"].as_object().unwrap() {
+            let schema = &case["schema"]["properties"][key];
+            let element = schema.get("items").unwrap_or(schema);
+            let schema =
+                Schema::from_json_schema(&serde_json::json!({"type": "array", "items": element}))
+                    .unwrap();
+            let is_found = |value: &Value| {
+                Some(
+                    !schema.extract_with(&format!("[{value}]"), &options).ok()?.citations[0]
+                        .spans
+                        .is_empty(),
+                )
+            };
+            for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+                true_ones.push(is_found(value).unwrap());
+                changed.extend(
+                    with_changed_digit(value, true_ones.len()).and_then(|value| is_found(&value)),
+                );
+            }
+        }
+    }
+    let [found, wrongly] =
+        [&true_ones, &changed].map(|all| all.iter().filter(|is_found| **is_found).count());
+    println!(
+        "sources: {found} of {} found; {wrongly} of {} with a changed digit",
+        true_ones.len(),
+        changed.len()
+    );
+    assert!(found * 100 >= true_ones.len() * 95 && wrongly * 100 <= changed.len() * 2);
+}

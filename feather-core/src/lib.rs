@@ -58,6 +58,7 @@ mod read;
 mod report;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod shape;
+mod source;
 #[allow(missing_docs, reason = "public only for derived code")]
 mod stream;
 #[allow(missing_docs, reason = "public only for derived code")]
@@ -77,11 +78,12 @@ pub use prompt::{PromptOptions, PromptStyle};
 #[cfg(feature = "regex")]
 pub use regex;
 pub use report::{
-    Cause, Edge, Error, ErrorKind, Expected, Issue, IssueCode, Locale, Path, Place, Repair,
-    RepairKind, SchemaError, Segment, ValueType,
+    Cause, Citation, Edge, Error, ErrorKind, Expected, Issue, IssueCode, Locale, Path, Place,
+    Repair, RepairKind, SchemaError, Segment, Spans, ValueType,
 };
 pub use serde_json::{self, Value};
 pub use shape::Presence;
+pub use source::Source;
 pub use stream::partial::HasPartial;
 #[cfg(feature = "tools")]
 pub use tools::{Api, Call, Calls, Toolset};

@@ -1,5 +1,7 @@
 //! How a reply is read.
 
+use crate::source::Source;
+
 /// How much a reply may differ from plain, valid JSON.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
@@ -59,6 +61,9 @@ pub struct Options {
     pub(crate) reasoning_marks: Vec<(String, String)>,
     pub(crate) date_order: Option<DateOrder>,
     pub(crate) decimal_mark: Option<DecimalMark>,
+    pub(crate) source: Option<Source>,
+    /// An instant is read with the offset that it was written with, as the source would have it.
+    pub(crate) keeps_offsets: bool,
     /// The JSON was written from parsed values, so its floats may have lost digits.
     pub(crate) has_parsed_floats: bool,
 }
@@ -76,6 +81,8 @@ impl Options {
             reasoning_marks: Vec::new(),
             date_order: None,
             decimal_mark: None,
+            source: None,
+            keeps_offsets: false,
             has_parsed_floats: false,
         }
     }
@@ -122,6 +129,15 @@ impl Options {
     #[must_use]
     pub const fn decimal_mark(mut self, mark: DecimalMark) -> Self {
         self.decimal_mark = Some(mark);
+        self
+    }
+
+    /// Sets the document that the model was asked about: a `&str`, or a [`Source`] that several
+    /// replies share. Each value then gets a [`Citation`](crate::Citation), and an `in_source`
+    /// field is refused unless it is found.
+    #[must_use]
+    pub fn source(mut self, document: impl Into<Source>) -> Self {
+        self.source = Some(document.into());
         self
     }
 

@@ -67,6 +67,7 @@ pub struct FieldAttrs {
     pub min_length: Rule,
     pub max_length: Rule,
     pub allow_empty: Flag,
+    pub in_source: Flag,
     pub pattern: Option<Keyed<syn::LitStr>>,
     pub min_items: Rule,
     pub max_items: Rule,
@@ -89,6 +90,7 @@ impl FieldAttrs {
             self.allowed_values.as_ref().map(|values| values.key),
             self.pattern.as_ref().map(|pattern| pattern.key),
             self.allow_empty.is_present().then(|| self.allow_empty.span()),
+            self.in_source.is_present().then(|| self.in_source.span()),
         ];
         rules.into_iter().flatten().map(|rule| rule.key).chain(others.into_iter().flatten())
     }

@@ -30,6 +30,7 @@ mod providers;
 mod retry;
 mod serde_interop;
 mod settled;
+mod sources;
 mod stream;
 mod syntax;
 mod tools;

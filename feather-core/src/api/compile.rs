@@ -167,6 +167,12 @@ fn value_rules(settings: &Settings, view: View<'_>) -> Compiled<Rules> {
         rules = rules.length(min, max);
     }
     rules.allow_empty = settings.allow_empty;
+    if settings.in_source {
+        let is_cited =
+            matches!(kind, Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Formatted(_));
+        ensure(is_cited, "in_source needs a string, a number or a date")?;
+        rules = rules.in_source();
+    }
     #[cfg(feature = "regex")]
     if let Some(pattern) = &settings.pattern {
         let regex =

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::locate::{self, Found, Request};
 use crate::options::{self, Options};
 use crate::read::Reader;
-use crate::report::{Error, Repair, RepairKind, Segment, quote};
+use crate::report::{Citation, Error, Repair, RepairKind, Segment, quote};
 use crate::shape::View;
 use crate::syntax::{Cursor, Step, Within, lookahead};
 
@@ -20,21 +20,30 @@ pub struct Extracted<T> {
     pub omitted_repairs: usize,
     /// Where the answer is in the reply, in bytes.
     pub span: Range<usize>,
+    /// With a [source](Options::source), where each text, number and date stands in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub citations: Vec<Citation>,
 }
 
 impl<T> Extracted<T> {
     #[inline]
     pub(crate) fn of(value: T, found: Found, reply: &str) -> Self {
         match found.notes.repair_count() {
-            0 => Self { value, repairs: Vec::new(), omitted_repairs: 0, span: found.span },
+            0 => Self {
+                value,
+                repairs: Vec::new(),
+                omitted_repairs: 0,
+                span: found.span,
+                citations: Vec::new(),
+            },
             _ => report(found, reply).map(|()| value),
         }
     }
 
     /// The same report, about another value.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Extracted<U> {
-        let Self { value, repairs, omitted_repairs, span } = self;
-        Extracted { value: change(value), repairs, omitted_repairs, span }
+        let Self { value, repairs, omitted_repairs, span, citations } = self;
+        Extracted { value: change(value), repairs, omitted_repairs, span, citations }
     }
 }
 
@@ -84,7 +93,7 @@ impl Repair {
 }
 
 /// Reads one value, given the view of the root.
-pub(super) trait ReadValue<T>: for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T> {}
+pub(crate) trait ReadValue<T>: for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T> {}
 
 impl<T, F: for<'a> Fn(&mut Reader<'a>, View<'a>) -> Step<T>> ReadValue<T> for F {}
 
@@ -96,14 +105,19 @@ pub(super) fn value<T>(reply: &str, &view: &View<'_>, read: impl ReadValue<T>) -
 }
 
 #[inline(always)]
-pub(super) fn reported<T>(
+pub(crate) fn reported<T>(
     reply: &str,
     view: View<'_>,
     options: &Options,
     read: impl ReadValue<T>,
 ) -> Result<Extracted<T>, Error> {
     let request = Request { reply, view, options, keep_repairs: true };
-    locate::answer(&request, read, |value, found| Extracted::of(value, found, reply))
+    let mut found =
+        locate::answer(&request, &read, |value, found| Extracted::of(value, found, reply));
+    if let (Some(source), Ok(found)) = (&options.source, &mut found) {
+        found.citations = source.citations(&request, &|reader, view| read(reader, view).map(drop));
+    }
+    found
 }
 
 #[inline(never)]
@@ -112,5 +126,5 @@ fn report(found: Found, reply: &str) -> Extracted<()> {
     if let Some(wrapper) = repairs.iter_mut().find(|repair| repair.kind == RepairKind::Wrapper) {
         wrapper.tool = found.tool;
     }
-    Extracted { value: (), repairs, omitted_repairs, span: found.span }
+    Extracted { value: (), repairs, omitted_repairs, span: found.span, citations: Vec::new() }
 }

@@ -5,12 +5,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Extracted, ReplyStream, Schema, StructuredOutput, extracted, narrow, values};
-use crate::options::Options;
+use crate::options::{self, Options};
 use crate::prompt::PromptOptions;
 use crate::read::Reader;
 use crate::read::types::foreign::example;
 use crate::report::{Error, Issue, Path, SchemaError};
 use crate::shape::{Root, Rules, Slot, View};
+use crate::source;
 use crate::syntax::{Step, escapes};
 
 type Validator<T> = Arc<dyn Fn(&T) -> Vec<Issue> + Send + Sync>;
@@ -125,16 +126,19 @@ impl<T: StructuredOutput> Extractor<T> {
 
     /// See [`StructuredOutput::extract`], and its errors.
     pub fn extract(&self, reply: &str) -> Result<T, Error> {
+        source::require(&self.root, &options::DEFAULT)?;
         extracted::value(reply, &self.root.view(), self.reader())
     }
 
     /// See [`StructuredOutput::extract_with`], and its errors.
     pub fn extract_with(&self, reply: &str, options: &Options) -> Result<Extracted<T>, Error> {
+        source::require(&self.root, options)?;
         extracted::reported(reply, self.root.view(), options, self.reader())
     }
 
     /// See [`StructuredOutput::from_value`], and its errors.
     pub fn from_value(&self, value: &Value) -> Result<T, Error> {
+        source::require(&self.root, &options::DEFAULT)?;
         values::parsed(&escapes::to_json(value), self.root.view(), self.reader())
     }
 

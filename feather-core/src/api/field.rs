@@ -59,6 +59,7 @@ pub(super) struct Settings {
     pub items: (Option<usize>, Option<usize>),
     pub pattern: Option<String>,
     pub allow_empty: bool,
+    pub in_source: bool,
     pub repeatable: bool,
     pub deny_unknown_fields: bool,
     pub validators: Vec<Check>,
@@ -208,6 +209,11 @@ impl Field {
     /// Makes `""` a value, where it would mean that the field is missing.
     pub fn allow_empty(self) -> Self {
         self.with(|settings| settings.allow_empty = true)
+    }
+
+    /// It must be found in the [source](crate::Options::source).
+    pub fn in_source(self) -> Self {
+        self.with(|settings| settings.in_source = true)
     }
 
     /// A regular expression that must match somewhere in the text.

@@ -3,7 +3,7 @@
 mod builder;
 mod compile;
 mod drop_in;
-mod extracted;
+pub(crate) mod extracted;
 mod extractor;
 mod field;
 mod narrow;

@@ -1,6 +1,10 @@
 //! What a client got back, and how each API's response says it.
 
+use std::fmt;
+
 use serde_json::Value;
+
+use crate::report::quote;
 
 /// What a client got back. A `String` converts into one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,16 +33,27 @@ pub struct RawCall {
 }
 
 /// Why a response holds no reply.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ResponseError {
     /// The API reports an error. This is its message, or else its kind.
-    #[error("the request failed: {}", crate::report::quote::text(.0))]
     Failed(String),
     /// It is no response that Feather knows.
-    #[error("not a response of OpenAI's, Anthropic's, Gemini's or Ollama's API")]
     Unknown,
 }
+
+impl fmt::Display for ResponseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failed(message) => write!(f, "the request failed: {}", quote::text(message)),
+            Self::Unknown => {
+                f.write_str("not a response of OpenAI's, Anthropic's, Gemini's or Ollama's API")
+            }
+        }
+    }
+}
+
+impl std::error::Error for ResponseError {}
 
 /// The reasons for stopping, in any API, after which the reply is whole.
 const FINISHED: [&str; 8] = [

@@ -9,7 +9,7 @@ use super::schema::Extract;
 use super::{Extracted, Extractor, Reply, Schema, StructuredOutput};
 use crate::options::Options;
 use crate::prompt::PromptOptions;
-use crate::report::{Error, Repair};
+use crate::report::{Citation, Error, ErrorKind, Repair};
 
 /// Who wrote a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -52,6 +52,8 @@ pub struct Answered<T> {
     pub reply: String,
     /// What was repaired in that reply.
     pub repairs: Vec<Repair>,
+    /// Where each of its values stands in the source.
+    pub citations: Vec<Citation>,
     /// The replies before it.
     pub failures: Vec<Failure>,
 }
@@ -64,15 +66,34 @@ impl<T> Answered<T> {
 }
 
 /// Why [`Retry`] got no value.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum RetryError<E> {
     /// The client failed. Its error is untouched, and was not retried.
-    #[error(transparent)]
     Client(E),
     /// Every reply was refused. They are in order.
-    #[error("no valid answer in {} attempts{}", .0.len(), .0.last().map(|last| format!("; the last: {}", last.error)).unwrap_or_default())]
     Exhausted(Vec<Failure>),
+}
+
+impl<E: fmt::Display> fmt::Display for RetryError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Client(error) => error.fmt(f),
+            Self::Exhausted(failures) => {
+                write!(f, "no valid answer in {} attempts", failures.len())?;
+                failures.last().map_or(Ok(()), |last| write!(f, "; the last: {}", last.error))
+            }
+        }
+    }
+}
+
+impl<E: std::error::Error> std::error::Error for RetryError<E> {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Client(error) => error.source(),
+            Self::Exhausted(_) => None,
+        }
+    }
 }
 
 /// Sends a prompt through your closure, and on a refusal sends the retry message, up to a limit.
@@ -151,7 +172,7 @@ impl<T> Retry<T> {
     }
 
     /// Asks about `source` through a blocking client. The first message is `source` and then the
-    /// prompt.
+    /// prompt. Values are looked for in `source`, unless the options have a source of their own.
     ///
     /// # Errors
     ///
@@ -195,8 +216,12 @@ impl<T> Retry<T> {
     pub fn start(&self, source: &str) -> Conversation<T> {
         let prompt = self.schema.dump_prompt_with(&self.prompt);
         let content = if source.is_empty() { prompt } else { format!("{source}\n\n{prompt}") };
+        let mut retry = self.clone();
+        if retry.options.source.is_none() && !source.is_empty() {
+            retry.options = retry.options.source(source);
+        }
         Conversation {
-            retry: self.clone(),
+            retry,
             messages: vec![Message { role: Role::User, content }],
             failures: Vec::new(),
         }
@@ -267,11 +292,12 @@ impl<T> Conversation<T> {
             options.clone().hit_token_limit(options.hit_token_limit || reply.hit_token_limit);
         let reply = reply.answer_text().to_owned();
         let error = match extract(schema, &reply, &options) {
-            Ok(Extracted { value, repairs, .. }) => {
+            Ok(Extracted { value, repairs, citations, .. }) => {
                 return Turn::Answered(Answered {
                     value,
                     reply,
                     repairs,
+                    citations,
                     failures: self.failures.clone(),
                 });
             }
@@ -284,8 +310,9 @@ impl<T> Conversation<T> {
             Message { role: Role::Assistant, content },
             Message { role: Role::User, content: message.clone() },
         ]);
+        let may_help = error.kind() != ErrorKind::NoSource;
         self.failures.push(Failure { reply, error });
-        if self.failures.len() < *max_attempts {
+        if may_help && self.failures.len() < *max_attempts {
             Turn::AskAgain(message)
         } else {
             Turn::Exhausted(self.failures.clone())

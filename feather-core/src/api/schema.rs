@@ -6,14 +6,15 @@ use serde_json::Value;
 use super::{Extracted, ReplyStream, SchemaBuilder, StructuredOutput, extracted, values};
 #[cfg(feature = "json-schema-export")]
 use crate::json_schema::{self, Provider};
-use crate::options::{Mode, Options};
+use crate::options::{self, Mode, Options};
 use crate::prompt::{self, PromptOptions};
 use crate::read::Reader;
 use crate::read::typed::{Verdict, verdict_of};
 #[cfg(feature = "json-schema-export")]
 use crate::report::SchemaError;
-use crate::report::{Error, ErrorKind, Locale};
+use crate::report::{Error, ErrorKind, IssueCode, Locale};
 use crate::shape::{Root, Rules, Slot, View};
+use crate::source;
 use crate::syntax::{Step, escapes};
 
 /// A type that is described at run time. It reads a reply into normalised JSON.
@@ -178,6 +179,7 @@ impl Schema {
     ///
     /// When there is no answer, more than one, or one that is cut off, unreadable or invalid.
     pub fn extract(&self, reply: &str) -> Result<Value, Error> {
+        source::require(&self.0.root, &options::DEFAULT)?;
         extracted::value(reply, &self.0.root.view(), |reader, view| self.read(reader, view))
     }
 
@@ -187,21 +189,30 @@ impl Schema {
     ///
     /// As for [`extract`](Self::extract).
     pub fn extract_with(&self, reply: &str, options: &Options) -> Result<Extracted<Value>, Error> {
+        source::require(&self.0.root, options)?;
         let read = |view| {
             extracted::reported(reply, view, options, |reader, view| self.read(reader, view))
         };
         let Some(strict) = self.0.strict.as_ref().filter(|_| options.mode == Mode::Strict) else {
             return read(self.0.root.view());
         };
-        // The check alone gives the verdict, but the guide knows better what to say, and where.
-        read(View::of(strict, &[])).map_err(|error| {
-            let is_invalid = |error: &Error| error.kind() == ErrorKind::Invalid;
-            is_invalid(&error)
-                .then(|| read(self.0.root.view()).err())
-                .flatten()
-                .filter(is_invalid)
-                .unwrap_or(error)
-        })
+        // The check gives the verdict. Only the guide knows the types, and so what to say and to cite.
+        let guided = || read(self.0.root.view());
+        let is_invalid = |error: &Error| error.kind() == ErrorKind::Invalid;
+        let is_made_up = |error: &Error| {
+            error.issues().iter().any(|issue| issue.code() == IssueCode::NotInSource)
+        };
+        match read(View::of(strict, &[])) {
+            Err(error) if is_invalid(&error) => {
+                Err(guided().err().filter(is_invalid).unwrap_or(error))
+            }
+            Ok(found) if options.source.is_some() => match guided() {
+                Ok(Extracted { citations, .. }) => Ok(Extracted { citations, ..found }),
+                Err(error) if is_made_up(&error) => Err(error),
+                Err(_) => Ok(found),
+            },
+            verdict => verdict,
+        }
     }
 
     /// See [`StructuredOutput::from_value`].
@@ -210,6 +221,7 @@ impl Schema {
     ///
     /// When it is invalid.
     pub fn from_value(&self, value: &Value) -> Result<Value, Error> {
+        source::require(&self.0.root, &options::DEFAULT)?;
         values::parsed(&escapes::to_json(value), self.0.root.view(), |reader, view| {
             self.read(reader, view)
         })

@@ -2,11 +2,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Extracted, ReplyStream, Schema, extracted, values};
-use crate::options::Options;
+use crate::options::{self, Options};
 use crate::prompt::PromptOptions;
 use crate::read::{Read, typed};
 use crate::report::Error;
 use crate::shape::{ScopedRules, View};
+use crate::source;
 use crate::syntax::escapes;
 
 /// A type that a model can be asked for, and that can be read from its reply.
@@ -45,6 +46,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     /// When there is no answer, more than one, or one that is cut off, unreadable or invalid.
     #[inline]
     fn extract(reply: &str) -> Result<Self, Error> {
+        source::require_for_type(Self::SHAPE, &options::DEFAULT)?;
         extracted::value(reply, const { &View::root(Self::SHAPE) }, |reader, _| {
             Self::read(reader, ScopedRules::NONE)
         })
@@ -56,6 +58,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     ///
     /// As for [`extract`](Self::extract).
     fn extract_with(reply: &str, options: &Options) -> Result<Extracted<Self>, Error> {
+        source::require_for_type(Self::SHAPE, options)?;
         extracted::reported(reply, View::root(Self::SHAPE), options, |reader, _| {
             Self::read(reader, ScopedRules::NONE)
         })
@@ -74,6 +77,7 @@ pub trait StructuredOutput: Read + Sized + 'static {
     ///
     /// When it is invalid, or a float in it may have lost digits that its field would keep.
     fn from_value(value: &Value) -> Result<Self, Error> {
+        source::require_for_type(Self::SHAPE, &options::DEFAULT)?;
         values::parsed(&escapes::to_json(value), View::root(Self::SHAPE), typed::read)
     }
 

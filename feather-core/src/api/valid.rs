@@ -9,7 +9,7 @@ use crate::read::typed;
 use crate::report::Error;
 use crate::shape::View;
 use crate::syntax::escapes;
-use crate::write;
+use crate::{options, source, write};
 
 /// A `T` that has passed its rules, for clients that ask for `Deserialize` or `JsonSchema`.
 ///
@@ -63,6 +63,7 @@ impl<T> Deref for Valid<T> {
 
 impl<'de, T: StructuredOutput> Deserialize<'de> for Valid<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        source::require_for_type(T::SHAPE, &options::DEFAULT).map_err(de::Error::custom)?;
         let mut json = String::new();
         Transcript(&mut json).deserialize(from)?;
         values::parsed(&json, View::root(T::SHAPE), typed::read)

@@ -67,15 +67,17 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
         known: HashMap::new(),
         has_inner_ids: has_inner_ids(document),
         is_in_part: false,
+        in_source: false,
         choices: 0,
         field_count: 0,
     };
     let mut slot = importer.slot(document);
     let mut defs = Vec::new();
-    while let Some((name, target)) = importer.targets.get(defs.len()).cloned() {
+    while let Some((name, target, in_source)) = importer.targets.get(defs.len()).cloned() {
+        importer.in_source = in_source;
         defs.push(definition(importer.undescribed(target), &name, target));
     }
-    if let Some(index) = importer.known.get("") {
+    if let Some(index) = importer.known.get(&(String::new(), false)) {
         slot = bare_slot(Child::Defined(*index));
     }
     let mut budget = MAX_FORMS * (defs.len() + 1).min(64);
@@ -97,7 +99,7 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
         Slot::owned(slot.shape, rules)
     };
     Ok((
-        Root { slot: checked(slot), defs, document: Some(Arc::clone(&shared)), bytes },
+        Root { defs, document: Some(Arc::clone(&shared)), bytes, ..Root::new(checked(slot)) },
         checked(any()),
     ))
 }
@@ -144,10 +146,12 @@ pub(super) struct Importer<'s> {
     compiler: Compiler,
     /// By the text of their keywords.
     local_checks: HashMap<String, Option<KeywordCheck>>,
-    /// What each reference leads to, with a name for it.
-    targets: Vec<(String, &'s Value)>,
-    known: HashMap<String, usize>,
+    /// What each reference leads to, with a name for it, and whether it is under `x-in-source`.
+    targets: Vec<(String, &'s Value, bool)>,
+    known: HashMap<(String, bool), usize>,
     has_inner_ids: bool,
+    /// What is being read is under `x-in-source`.
+    in_source: bool,
     /// One part of a combined object is being read.
     pub is_in_part: bool,
     /// How many combined objects have had several forms.
@@ -199,9 +203,12 @@ impl<'s> Importer<'s> {
     }
 
     fn undescribed(&mut self, schema: &'s Value) -> Slot {
-        let Value::Object(schema) = schema else { return any() };
+        let Value::Object(schema) = schema else { return self.leaf(any()) };
         let mut unread = Unread { schema, read: Vec::new() };
+        let outer = self.in_source;
+        self.in_source = schema.get(super::IN_SOURCE).and_then(Value::as_bool).unwrap_or(outer);
         let slot = self.modelled(&mut unread);
+        self.in_source = outer;
         let left: Vec<_> =
             unread.left().map(|(keyword, value)| (keyword.clone(), value.clone())).collect();
         if left.is_empty() {
@@ -301,7 +308,16 @@ impl<'s> Importer<'s> {
                 union(names.into_iter().map(|name| self.of_type(name, unread)).collect())
             }
             None if schema.contains_key("properties") => self.object(unread, true),
-            None => any(),
+            None => self.leaf(any()),
+        }
+    }
+
+    /// A slot with no other inside it, under the rule that it inherits.
+    fn leaf(&self, slot: Slot) -> Slot {
+        if self.in_source {
+            Slot::owned(slot.shape, Rules::clone(&slot.rules).in_source())
+        } else {
+            slot
         }
     }
 
@@ -311,14 +327,17 @@ impl<'s> Importer<'s> {
 
     fn reference(&mut self, reference: &str) -> Option<Slot> {
         let target = self.resolve(reference)?;
-        let index = *self.known.entry(reference[1..].to_owned()).or_insert(self.targets.len());
+        let index = *self
+            .known
+            .entry((reference[1..].to_owned(), self.in_source))
+            .or_insert(self.targets.len());
         if index == self.targets.len() {
             let name = reference
                 .rsplit_once('/')
                 .map(|(_, name)| name)
                 .or(target["title"].as_str())
                 .filter(|name| !name.is_empty());
-            self.targets.push((name.unwrap_or("Item").to_owned(), target));
+            self.targets.push((name.unwrap_or("Item").to_owned(), target, self.in_source));
         }
         Some(bare_slot(Child::Defined(index)))
     }
@@ -327,12 +346,14 @@ impl<'s> Importer<'s> {
         match name {
             "null" => bare_slot(Kind::Null),
             "boolean" => bare_slot(Kind::Bool),
-            "integer" => Slot::owned(
+            "integer" => self.leaf(Slot::owned(
                 Kind::Integer { min: i64::MIN.into(), max: u64::MAX.into() }.into(),
                 bounds(unread),
-            ),
-            "number" => Slot::owned(Kind::Float(Precision::AsWritten).into(), bounds(unread)),
-            "string" => string(unread),
+            )),
+            "number" => {
+                self.leaf(Slot::owned(Kind::Float(Precision::AsWritten).into(), bounds(unread)))
+            }
+            "string" => self.leaf(string(unread)),
             "array" => self.list(unread),
             "object" => self.object(unread, false),
             _ => any(),

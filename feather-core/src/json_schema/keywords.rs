@@ -55,6 +55,12 @@ impl<'d> Keywords<'d> {
             _ => "string",
         };
         self.set("type", name);
+        if rules.in_source {
+            self.told.push(self.wording.say(Phrase::InSource));
+            if self.dialect.is_standard {
+                self.set(super::IN_SOURCE, true);
+            }
+        }
         rules.format.into_iter().for_each(|name| self.format(name, Phrase::NamedFormat(name)));
         match view.shape.kind {
             Kind::Bool if !self.dialect.has_const => {

@@ -31,3 +31,6 @@ pub use export::{for_prompt, for_provider, standard};
 pub use import::import;
 #[cfg(feature = "tools")]
 pub use limits::optional_and_union_keys;
+
+/// The keyword for the rule `in_source`.
+const IN_SOURCE: &str = "x-in-source";

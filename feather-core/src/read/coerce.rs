@@ -8,7 +8,7 @@ use crate::syntax::number;
 use crate::vocabulary::{CURRENCY_CODES, NO, Words, YES};
 
 /// Currencies that are written before the amount, with `,` for thousands and `.` for decimals.
-const POINT_CURRENCIES: [char; 8] = ['$', '£', '¥', '￥', '＄', '₹', '₩', '₱'];
+pub const POINT_CURRENCIES: [char; 8] = ['$', '£', '¥', '￥', '＄', '₹', '₩', '₱'];
 const OTHER_CURRENCIES: [char; 6] = ['€', '₽', '₺', '₫', '円', '元'];
 
 /// What a lone separator before exactly three digits can be.
@@ -28,7 +28,7 @@ pub fn integer(text: &str) -> Result<Number, Misread> {
 pub fn decimal(text: &str) -> Result<String, Misread> {
     let text = to_ascii(text);
     let (sign, amount) = text.split_at(usize::from(text.starts_with(['-', '+'])));
-    let is_currency = |c| POINT_CURRENCIES.contains(&c) || OTHER_CURRENCIES.contains(&c);
+
     let coded = || {
         CURRENCY_CODES
             .split_ascii_whitespace()
@@ -73,7 +73,11 @@ pub fn to_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
-    let ascii = |c: char| match c {
+    text.chars().map(ascii_form).collect()
+}
+
+pub fn ascii_form(c: char) -> char {
+    match c {
         '０'..='９' | '＋' | '，' | '－' | '．' | '／' | '：' => {
             char::from((u32::from(c) - 0xfee0) as u8)
         }
@@ -81,8 +85,11 @@ pub fn to_ascii(text: &str) -> Cow<'_, str> {
         '’' => '\'',
         _ if c.is_whitespace() => ' ',
         _ => c,
-    };
-    text.chars().map(ascii).collect()
+    }
+}
+
+pub fn is_currency(c: char) -> bool {
+    POINT_CURRENCIES.contains(&c) || OTHER_CURRENCIES.contains(&c)
 }
 
 fn json_number(text: &str, convention: Convention) -> Result<String, Misread> {

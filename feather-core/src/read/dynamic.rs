@@ -111,6 +111,7 @@ impl<'a> Reader<'a> {
             Kind::Formatted(format) => self.formatted_text(view, format).map(Value::String),
             Kind::Tuple(slots) => self.tuple_values(view, slots.len()).map(Value::Array),
             Kind::Map { .. } => self.map_value(view),
+            _ if view.scoped.rules.in_source => self.any_in_source(view),
             _ => self.any(),
         };
         value.map(|value| put(place, value))
@@ -161,6 +162,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn any_in_source(&mut self, view: View<'a>) -> Step<Value> {
+        let (at, value) = (self.pos, self.any()?);
+        let issues =
+            self.options.source.as_ref().map(|source| source.issues(&value, view, self.options));
+        self.validated(at, issues.unwrap_or_default()).map(|()| value)
+    }
+
     fn map_value(&mut self, view: View<'a>) -> Step<Value> {
         let mut members = Map::new();
         self.map(view.shape, view.scoped, |reader, shape, scoped, key| {
@@ -199,7 +207,9 @@ impl<'a> Reader<'a> {
         self.cold().recorded = Some(HashMap::new());
         verdict(self, view)?;
         let cold = self.cold();
-        (cold.verdicts, cold.is_second_reading) = (cold.recorded.take().unwrap_or_default(), true);
+        // `verdict` may itself have read twice, and then has moved what it recorded.
+        cold.verdicts = cold.recorded.take().unwrap_or_else(|| std::mem::take(&mut cold.verdicts));
+        cold.is_second_reading = true;
         self.rewind(&start)?;
         self.value(view)
     }

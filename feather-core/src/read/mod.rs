@@ -5,6 +5,7 @@
 
 mod any;
 pub mod coerce;
+pub mod dates;
 pub mod deserializer;
 mod dynamic;
 pub mod encoded;

@@ -133,9 +133,10 @@ impl<'a> Reader<'a> {
         code: IssueCode,
         expected: impl FnOnce() -> Expected,
     ) -> Step<T> {
-        self.broke_rule =
-            matches!(code, IssueCode::OutOfRange | IssueCode::Length | IssueCode::Pattern)
-                || code == IssueCode::NotAllowed && matches!(token, Token::Number(_));
+        self.broke_rule = matches!(
+            code,
+            IssueCode::OutOfRange | IssueCode::Length | IssueCode::Pattern | IssueCode::NotInSource
+        ) || code == IssueCode::NotAllowed && matches!(token, Token::Number(_));
         self.issue(at, || {
             let received = if token.is_text() { quote::text } else { quote::source };
             Issue::of(code, expected(), Some(received(token.text())))

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Reader, coerce};
+use super::{Reader, coerce, dates};
 use crate::report::{Edge, Expected, IssueCode, RepairKind, ValueType};
-use crate::shape::{Format, Kind, Limit, Misread, Named, Number, Precision, Rules, View};
+use crate::shape::{Format, Kind, Limit, Misread, Named, Number, Precision, Rules, View, Written};
 use crate::syntax::escapes::Use;
 use crate::syntax::{Step, Token, number};
 
@@ -79,10 +79,26 @@ impl<'a> Reader<'a> {
             _ => Err(Misread::WrongType),
         };
         let value = self.accept(view, &token, at, read)?;
-        match view.scoped.rules.broken_by_number(value) {
+        let broken = view
+            .scoped
+            .rules
+            .broken_by_number(value)
+            .or_else(|| self.broken_by_source(view, &|| value.to_string()));
+        match broken {
             Some(code) => self.refuse(at, &token, code, || view.expected()),
             None => Ok(value),
         }
+    }
+
+    /// The code for a value that must stand in the source and does not. Choices are not looked for.
+    fn broken_by_source(&self, view: View<'_>, value: &dyn Fn() -> String) -> Option<IssueCode> {
+        let rules = view.scoped.rules;
+        let source =
+            self.options.source.as_ref().filter(|_| rules.in_source && rules.allowed.is_empty())?;
+        source
+            .spans(view.value_type(), &value(), self.options)?
+            .is_empty()
+            .then_some(IssueCode::NotInSource)
     }
 
     /// The number that `token` is under the caller's decimal mark, where that makes a difference.
@@ -156,7 +172,7 @@ impl<'a> Reader<'a> {
     pub(super) fn plain_text(&mut self, rules: &Rules) -> Option<&'a str> {
         let start = self.pos;
         let text = self.plain_string()?;
-        if rules.admits_text(text) {
+        if rules.surely_admits_text(text) {
             return Some(text);
         }
         self.pos = start;
@@ -168,7 +184,7 @@ impl<'a> Reader<'a> {
     fn nearly_plain_text(&mut self, rules: &Rules) -> Option<String> {
         let start = self.pos;
         let text = self.single_quoted_string().map(owned).or_else(|| self.escaped_string())?;
-        if !rules.admits_text(&text) {
+        if !rules.surely_admits_text(&text) {
             self.pos = start;
             return None;
         } else if self.byte(start) == b'\'' {
@@ -199,7 +215,10 @@ impl<'a> Reader<'a> {
         let chosen = chosen.and_then(|found| rules.allowed[found.index()].name());
         let coerced = !token.is_text() || chosen.is_some_and(|name| name != token.text());
         let is_null = matches!(token, Token::Null(_)) && chosen.is_none();
-        let code = match rules.broken_by_text(chosen.unwrap_or(token.text())) {
+        let broken = rules
+            .broken_by_text(chosen.unwrap_or(token.text()))
+            .or_else(|| self.broken_by_source(view, &|| token.text().to_owned()));
+        let code = match broken {
             _ if is_null || self.may_be_rounded(view, &token) => IssueCode::WrongType,
             Some(code) => code,
             None if coerced && !self.coerces(at) => {
@@ -224,7 +243,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A date, a decimal or the like. `parse` also says whether it took a coercion.
-    pub(super) fn formatted<T>(
+    pub(super) fn formatted<T: Written>(
         &mut self,
         view: View<'a>,
         parse: impl Fn(&str) -> Result<(T, bool), Misread>,
@@ -232,22 +251,38 @@ impl<'a> Reader<'a> {
     ) -> Step<T> {
         let (token, at) = self.scalar(view, Use::Text)?;
         let settled = self.with_decimal_mark(view, &token);
-        #[cfg(any(feature = "jiff", feature = "chrono"))]
         let settled = settled.or_else(|| {
             let order = self.options.date_order.filter(|_| view.value_type().is_temporal())?;
-            super::types::dates::with_order(token.text(), order)
+            dates::with_order(token.text(), order)
         });
-        let read = settled.map_or_else(|| parse(token.text()), |text| Ok((parse(&text)?.0, true)));
+        let text = settled.as_deref().unwrap_or(token.text());
+        let read = parse(text).map(|(value, coerced)| (value, coerced || settled.is_some()));
         let value = self.accept(view, &token, at, read)?;
-        match view.scoped.rules.broken_by(|limit| compare(&value, limit)) {
+        let sought = || with_own_offset(view, text).unwrap_or_else(|| value.written());
+        let broken = view.scoped.rules.broken_by(|limit| compare(&value, limit));
+        match broken.or_else(|| self.broken_by_source(view, &sought)) {
             Some(code) => self.refuse(at, &token, code, || view.expected()),
             None => Ok(value),
         }
     }
 
     pub(super) fn formatted_text(&mut self, view: View<'a>, format: &Format) -> Step<String> {
-        self.formatted(view, format.normalize, |text, limit| (format.compare)(text, &limit.text()))
+        let keeps_offsets = self.options.keeps_offsets;
+        let parse = |text: &str| {
+            let (normal, coerced) = (format.normalize)(text)?;
+            Ok((
+                keeps_offsets.then(|| with_own_offset(view, text)).flatten().unwrap_or(normal),
+                coerced,
+            ))
+        };
+        self.formatted(view, parse, |text, limit| (format.compare)(text, &limit.text()))
     }
+}
+
+/// An instant in the local time that `text` gives, which is what a source would show.
+fn with_own_offset(view: View<'_>, text: &str) -> Option<String> {
+    (view.value_type() == ValueType::Instant)
+        .then(|| dates::to_iso(text, ValueType::Instant).ok())?
 }
 
 /// Like `to_owned`, which does not inline its allocation.

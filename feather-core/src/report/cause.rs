@@ -103,6 +103,8 @@ pub enum Cause {
     TooDeep,
     /// The reply would have to be read too many times over.
     TooTangled,
+    /// The type has an `in_source` field, and no source was given.
+    NoSource,
 }
 
 impl fmt::Display for Cause {
@@ -124,6 +126,7 @@ impl Cause {
             }
             CutOff | CutOffInReasoning | TokenLimit => ErrorKind::Truncated,
             TooLong | TooDeep | TooTangled => ErrorKind::Limit,
+            NoSource => ErrorKind::NoSource,
             ExpectedValue | ExpectedKey | ExpectedColon | ExpectedComma | ControlCharacter
             | Omission | Expression | NotANumber | Placeholder | BrokenEscape
             | UnclearBackslash | UnpairedBracket | UnpairedQuote | MissingQuote | UnquotedText

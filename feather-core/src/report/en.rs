@@ -52,6 +52,7 @@ impl Words for English {
             Cause::Leftover => ("part of the answer lies outside its brackets", "Put everything inside one pair of outer brackets."),
             Cause::TooLong => ("the reply has too many bytes", "Keep it shorter."),
             Cause::TooDeep => ("the answer is nested too deeply", "Use fewer levels."),
+            Cause::NoSource => ("the type has a field that must stand in the source, and no source was given", "The program has to give the source in its options."),
             Cause::TooTangled => ("the reply would take too long to read", JSON),
         }
     }
@@ -67,6 +68,7 @@ impl Words for English {
                 issue.custom_message(Locale::En).unwrap_or(expected) + &got(" (got ", ")")
             }
             IssueCode::Missing => format!("missing; expected {expected}{}", got(", got ", "")),
+            IssueCode::NotInSource => format!("{}is not in the source", got("", " ")),
             IssueCode::UnknownKey => "this key is not allowed".into(),
             IssueCode::OtherKeys => {
                 format!("expected an object with the keys that were asked for{}", got(", got ", ""))
@@ -182,6 +184,7 @@ impl Words for English {
             Phrase::Rule(rule) => format!("{}.", upper_first(&self.expected(rule))),
             Phrase::EachItem(rules) => format!("Each item: {}", lower_first(rules)),
             Phrase::NoRepeats => "No repeats.".into(),
+            Phrase::InSource => "As stated in the source.".into(),
             Phrase::MayBeEmpty => "May be empty.".into(),
             Phrase::Example(example) => format!("Example: {example}"),
             Phrase::Default(value) => format!("Default: {value}."),

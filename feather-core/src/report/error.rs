@@ -21,6 +21,8 @@ pub enum ErrorKind {
     Invalid,
     /// The reply is longer or more deeply nested than the limits allow.
     Limit,
+    /// The type has an `in_source` field, and no source was given. Asking again can't help.
+    NoSource,
 }
 
 impl fmt::Display for ErrorKind {
@@ -41,8 +43,7 @@ impl fmt::Display for ErrorKind {
 /// assert_eq!(error.issues()[1].path().to_string(), "[2]");
 /// assert!(error.retry_prompt().contains("2.5"));
 /// ```
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}", self.message_in(Locale::En))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Error(Box<Report>);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -170,7 +171,10 @@ impl Error {
             Reason::Unreadable(refusal) => {
                 refusal.is_incomplete
                     || matches!(refusal.cause, Omission | Placeholder | NotANumber | ExpectedValue)
-                    || matches!(self.kind(), ErrorKind::NotFound | ErrorKind::Truncated)
+                    || matches!(
+                        self.kind(),
+                        ErrorKind::NotFound | ErrorKind::Truncated | ErrorKind::NoSource
+                    )
             }
             Reason::Invalid { issues, .. } => issues.iter().any(Issue::lacks_value),
         }
@@ -222,6 +226,14 @@ impl Error {
         message::faults(&self.0.reason, locale.words())
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message_in(Locale::En))
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -26,6 +26,8 @@ pub enum IssueCode {
     ItemCount,
     /// The text does not match its pattern.
     Pattern,
+    /// The field is `in_source`, and its value is not found there.
+    NotInSource,
     /// The key is not declared, and the type denies unknown keys.
     UnknownKey,
     /// An optional field is absent, but seems to be there under another key.
@@ -135,10 +137,10 @@ impl Issue {
         locale.words().issue(self)
     }
 
-    /// Whether the field is missing, or holds `[]`, `"?"` or `"not stated"`.
+    /// Whether the field is missing or made up, or holds `[]`, `"?"` or `"not stated"`.
     pub(super) fn lacks_value(&self) -> bool {
         let text = self.received().map(|text| text.trim_matches(|c: char| !c.is_alphanumeric()));
-        self.code() == IssueCode::Missing
+        matches!(self.code(), IssueCode::Missing | IssueCode::NotInSource)
             || text.is_some_and(|text| text.is_empty() || NOT_GIVEN.has(&text.replace('_', " ")))
     }
 

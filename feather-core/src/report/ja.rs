@@ -52,6 +52,7 @@ impl Words for Japanese {
             Cause::Leftover => ("回答の一部が括弧の外にはみ出しています", "全体を1組の括弧の中に収めてください。"),
             Cause::TooLong => ("返答のバイト数が多すぎます", "もっと短くしてください。"),
             Cause::TooDeep => ("入れ子が深すぎます", "階層を減らしてください。"),
+            Cause::NoSource => ("原文との照合が必要な項目がありますが、原文が渡されていません", "プログラム側でオプションに原文を指定してください。"),
             Cause::TooTangled => ("返答が複雑すぎて読み取れません", JSON),
         }
     }
@@ -62,6 +63,7 @@ impl Words for Japanese {
         match issue.code() {
             IssueCode::Custom => issue.custom_message(Locale::Ja).unwrap_or(expected) + &got,
             IssueCode::Missing => format!("値がありません。{expected}が必要です{got}"),
+            IssueCode::NotInSource => format!("この値は原文にありません{got}"),
             IssueCode::UnknownKey => "このキーは使えません".into(),
             IssueCode::OtherKeys => format!("指定されたキーを持つオブジェクトにしてください{got}"),
             IssueCode::MisnamedKey => format!("このキー名をそのまま使ってください{got}"),
@@ -184,6 +186,7 @@ impl Words for Japanese {
             Phrase::Rule(rule) => format!("{}。", self.expected(rule)),
             Phrase::EachItem(rules) => format!("各要素: {rules}"),
             Phrase::NoRepeats => "重複不可。".into(),
+            Phrase::InSource => "原文の記載どおりに。".into(),
             Phrase::MayBeEmpty => "空文字列も可。".into(),
             Phrase::Example(example) => format!("例: {example}"),
             Phrase::Default(value) => format!("既定値は{value}。"),

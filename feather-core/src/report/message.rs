@@ -6,6 +6,9 @@ use super::{Cause, Issue, Path, Phrase};
 
 pub(super) fn for_programmer(reason: &Reason, words: &dyn Words) -> String {
     match reason {
+        Reason::Unreadable(refusal) if refusal.cause == Cause::NoSource => {
+            statement(refusal, words)
+        }
         Reason::Unreadable(refusal) => {
             statement(refusal, words) + &words.phrase(Phrase::At(refusal.place))
         }

@@ -1,6 +1,7 @@
 //! Errors, issues, paths and repairs as data, and their words in each locale.
 
 mod cause;
+mod citation;
 mod en;
 mod error;
 mod expected;
@@ -16,6 +17,7 @@ mod repair;
 mod schema_error;
 
 pub use cause::Cause;
+pub use citation::{Citation, Spans};
 pub use error::{Error, ErrorKind};
 pub use expected::{Edge, Expected, ValueType};
 pub use issue::{Issue, IssueCode};

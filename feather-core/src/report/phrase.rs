@@ -43,6 +43,7 @@ pub(crate) enum Phrase<'a> {
     Rule(&'a Expected),
     EachItem(&'a str),
     NoRepeats,
+    InSource,
     MayBeEmpty,
     Example(&'a str),
     Default(&'a str),

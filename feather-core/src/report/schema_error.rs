@@ -1,9 +1,10 @@
+use std::fmt;
+
 use super::Path;
 
 /// Why a schema can't be built, imported or exported. This is the programmer's to fix, not the
 /// model's.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{reason}", if path.is_root() { String::new() } else { format!("{path}: ") })]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SchemaError {
     path: Path,
     reason: String,
@@ -24,3 +25,14 @@ impl SchemaError {
         &self.path
     }
 }
+
+impl fmt::Display for SchemaError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_root() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for SchemaError {}

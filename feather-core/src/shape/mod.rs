@@ -3,6 +3,7 @@
 //! The derive emits these as constants, through the `const fn`s here. A builder or an imported
 //! JSON Schema makes the same data at run time.
 
+pub(crate) mod cache;
 mod index;
 mod names;
 mod number;
@@ -18,7 +19,7 @@ pub(crate) mod wording;
 
 use std::any::TypeId;
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use names::{
     Labels, Match, Named, Preset, find, fold, folds_equal, names_in, word_bits, words,
@@ -215,11 +216,13 @@ pub struct Root {
     pub document: Option<Arc<serde_json::Value>>,
     /// About how much memory an imported schema may come to hold.
     pub bytes: usize,
+    /// Filled when it is first asked for.
+    pub needs_source: OnceLock<bool>,
 }
 
 impl Root {
     pub const fn new(slot: Slot) -> Self {
-        Self { slot, defs: Vec::new(), document: None, bytes: 0 }
+        Self { slot, defs: Vec::new(), document: None, bytes: 0, needs_source: OnceLock::new() }
     }
 
     #[inline]

@@ -15,6 +15,8 @@ pub struct Rules {
     sure_floats: (f64, f64),
     has_text_rules: bool,
     pub allow_empty: bool,
+    /// The value must stand in the source, where there is one.
+    pub in_source: bool,
     pub items: Count,
     pub lower: Option<Bound>,
     pub upper: Option<Bound>,
@@ -204,6 +206,7 @@ impl Rules {
             sure_floats: (f64::MIN, f64::MAX),
             has_text_rules: false,
             allow_empty: false,
+            in_source: false,
             items: Count::ANY,
             lower: None,
             upper: None,
@@ -311,8 +314,19 @@ impl Rules {
     }
 
     #[must_use]
+    pub const fn in_source(mut self) -> Self {
+        self.in_source = true;
+        self.doubt_all()
+    }
+
+    #[must_use]
     pub const fn allowed(mut self, values: &'static [Allowed]) -> Self {
         self.allowed.set(values);
+        self.doubt_all()
+    }
+
+    /// Sends every value past the hot path.
+    const fn doubt_all(mut self) -> Self {
         (self.has_text_rules, self.sure_floats) = (true, (f64::MAX, f64::MIN));
         self.doubt_integers_if(true)
     }
@@ -343,8 +357,12 @@ impl Rules {
     }
 
     #[inline(always)]
+    pub fn surely_admits_text(&self, text: &str) -> bool {
+        !self.has_text_rules || !self.in_source && self.admits_text(text)
+    }
+
     pub fn admits_text(&self, text: &str) -> bool {
-        !self.has_text_rules || self.broken_by_text(text).is_none()
+        self.broken_by_text(text).is_none()
     }
 
     pub fn broken_by_text(&self, text: &str) -> Option<IssueCode> {

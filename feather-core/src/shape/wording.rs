@@ -115,6 +115,7 @@ impl Wording {
                 let has_format =
                     matches!(view.shape.kind, Kind::Formatted(_)) && of != ValueType::Decimal;
                 said.extend(has_format.then(|| self.say(Phrase::Format(of))));
+                said.extend(rules.in_source.then(|| self.say(Phrase::InSource)));
                 said.extend(rules.format.map(|name| self.say(Phrase::NamedFormat(name))));
                 said.extend(
                     rules

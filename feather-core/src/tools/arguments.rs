@@ -1,7 +1,7 @@
 //! One tool, and how its arguments are read.
 
-use crate::api::{Extracted, Schema};
-use crate::locate::{self, Found, Request};
+use crate::api::{Extracted, Schema, extracted};
+use crate::locate::Found;
 use crate::options::Options;
 use crate::read::{Read, Reader};
 use crate::report::{Cause, Error};
@@ -9,6 +9,7 @@ use crate::shape::{
     Field, Kind, Labels, Object, Presence, ROOT_KEY, Root, Rules, ScopedRules, Slot, Unknown,
     Variant, View,
 };
+use crate::source;
 use crate::syntax::{Cursor, Step, Stop, escapes};
 
 #[derive(Clone)]
@@ -118,26 +119,24 @@ pub fn extract<T>(
     } else {
         arguments
     };
-    let request = Request { reply, view: schema.root().view(), options, keep_repairs: true };
-    locate::answer(
-        &request,
-        |reader, view| read(reader, view, schema),
-        |value, found| Extracted::of(value, found, reply),
+    source::require(schema.root(), options)?;
+    let view = schema.root().view();
+    extracted::reported(reply, view, options, |reader, view| read(reader, view, schema)).or_else(
+        |error| {
+            // An object with none of the keys is no answer in a reply, but here it can be nothing else.
+            if error.cause() != Some(Cause::NoAnswer) || !reply.starts_with('{') {
+                return Err(error);
+            }
+            let mut reader = Reader::new(Cursor::new(reply, 0, options, true), view.defs);
+            match read(&mut reader, view, schema) {
+                Ok(value) if reader.rest().trim().is_empty() => Ok(Extracted::of(
+                    value,
+                    Found { span: 0..reader.pos, notes: reader.cursor.notes, tool: None },
+                    reply,
+                )),
+                Ok(_) => Err(error),
+                Err(_) => Err(reader.cursor.notes.into_error(reply)),
+            }
+        },
     )
-    .or_else(|error| {
-        // An object with none of the keys is no answer in a reply, but here it can be nothing else.
-        if error.cause() != Some(Cause::NoAnswer) || !reply.starts_with('{') {
-            return Err(error);
-        }
-        let mut reader = Reader::new(Cursor::new(reply, 0, options, true), request.view.defs);
-        match read(&mut reader, request.view, schema) {
-            Ok(value) if reader.rest().trim().is_empty() => Ok(Extracted::of(
-                value,
-                Found { span: 0..reader.pos, notes: reader.cursor.notes, tool: None },
-                reply,
-            )),
-            Ok(_) => Err(error),
-            Err(_) => Err(reader.cursor.notes.into_error(reply)),
-        }
-    })
 }

@@ -29,14 +29,17 @@ pub(super) struct Scan<'t, T> {
     pub is_invalid: bool,
 }
 
+/// Half a call is not what the model asked for.
+pub fn without_salvage(options: &Options) -> Options {
+    options.clone().mode(if options.mode == Mode::Strict { Mode::Strict } else { Mode::Repair })
+}
+
 pub fn extract<T>(tools: &Toolset<T>, reply: &str, options: &Options) -> Result<Calls<T>, Error> {
-    // Nothing is salvaged: half a call is not what the model asked for.
-    let mode = if options.mode == Mode::Strict { Mode::Strict } else { Mode::Repair };
     let (calls, text, notes) = (Vec::new(), String::new(), Notes::new(true));
     let mut scan = Scan {
         reply,
         tools,
-        options: options.clone().mode(mode).hit_token_limit(true),
+        options: without_salvage(options).hit_token_limit(true),
         calls,
         text,
         notes,

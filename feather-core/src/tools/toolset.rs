@@ -12,6 +12,7 @@ use crate::report::{
     quote,
 };
 use crate::shape::{Kind, View};
+use crate::source;
 
 type Extract<T> = fn(&Schema, &str, &Options) -> Result<Extracted<T>, Error>;
 
@@ -136,9 +137,21 @@ impl<T> Toolset<T> {
     /// When there is no such tool, or the arguments are refused. Send
     /// [`retry_prompt`](Error::retry_prompt) back as that call's result.
     pub fn read_call(&self, name: &str, arguments: &str) -> Result<T, Error> {
-        let tool = self.named(name)?;
-        (self.extract)(&tool.schema, arguments, &options::DEFAULT)
-            .map(|found| found.value)
+        self.read_call_with(name, arguments, &options::DEFAULT).map(|found| found.value)
+    }
+
+    /// Like [`read_call`](Self::read_call), with options, and with its repairs and citations.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_call`](Self::read_call).
+    pub fn read_call_with(
+        &self,
+        name: &str,
+        arguments: &str,
+        options: &Options,
+    ) -> Result<Extracted<T>, Error> {
+        (self.extract)(&self.named(name)?.schema, arguments, options)
             .map_err(|error| error.in_locale(self.locale))
     }
 
@@ -160,20 +173,28 @@ impl<T> Toolset<T> {
     ///
     /// As for [`extract`](Self::extract), and when the model declined.
     pub fn read_reply(&self, reply: &Reply) -> Result<Calls<T>, Error> {
-        if reply.refusal.is_some() || reply.hit_token_limit {
+        self.read_reply_with(reply, &options::DEFAULT)
+    }
+
+    /// Like [`read_reply`](Self::read_reply), with options. `Salvage` reads as `Repair` does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_reply`](Self::read_reply).
+    pub fn read_reply_with(&self, reply: &Reply, options: &Options) -> Result<Calls<T>, Error> {
+        let options = &text::without_salvage(options);
+        if reply.refusal.is_some() || reply.hit_token_limit || options.hit_token_limit {
             let cause = if reply.refusal.is_some() { Cause::NoAnswer } else { Cause::TokenLimit };
             return Err(Error::unreadable(cause, Path::default(), "", 0).in_locale(self.locale));
         } else if reply.calls.is_empty() {
-            return self.extract(&reply.text);
+            return self.extract_with(&reply.text, options);
         }
-        let prose = crate::locate::without_reasoning(&reply.text, &options::DEFAULT)
-            .unwrap_or_default()
-            .concat();
+        let prose =
+            crate::locate::without_reasoning(&reply.text, options).unwrap_or_default().concat();
         let mut all = Calls { calls: Vec::new(), text: prose.trim().into(), repairs: Vec::new() };
         for call in &reply.calls {
             let under_tool = |path: &mut Path| path.prefix(Segment::Key(call.name.clone()));
-            let found =
-                (self.extract)(&self.named(&call.name)?.schema, &call.arguments, &options::DEFAULT);
+            let found = (self.extract)(&self.named(&call.name)?.schema, &call.arguments, options);
             let mut found =
                 found.map_err(|error| error.with_paths(under_tool).in_locale(self.locale))?;
             found.repairs.iter_mut().for_each(|repair| under_tool(&mut repair.path));
@@ -203,7 +224,11 @@ impl<T> Toolset<T> {
     /// As for [`extract`](Self::extract), and whenever the model hit its token limit: another call
     /// may have been about to come.
     pub fn extract_with(&self, reply: &str, options: &Options) -> Result<Calls<T>, Error> {
-        text::extract(self, reply, options).map_err(|error| error.in_locale(self.locale))
+        self.tools
+            .iter()
+            .try_for_each(|tool| source::require(tool.schema.root(), options))
+            .and_then(|()| text::extract(self, reply, options))
+            .map_err(|error| error.in_locale(self.locale))
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Tool> {

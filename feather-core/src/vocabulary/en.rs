@@ -73,10 +73,11 @@ pub const KEY_FILLER: List = &["a", "an", "the", "is", "has", "of", "at", "by", 
 pub const REASONING: List = &["think", "thought", "reason", "scratchpad", "reflect", "analysis"];
 pub const REASONING_HEADING: List = &["thinking process", "thought process"];
 
-#[cfg(any(feature = "jiff", feature = "chrono"))]
 pub const MONTHS: List = &["january", "february", "march", "april", "may", "june", "july", "august",
     "september", "october", "november", "december"];
-#[cfg(any(feature = "jiff", feature = "chrono"))]
 pub const ORDINAL_ENDINGS: List = &["st", "nd", "rd", "th"];
-#[cfg(any(feature = "jiff", feature = "chrono"))]
 pub const WEEKDAYS: List = &["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+/// Each with its power of ten.
+pub const SCALES: &[(&str, i64)] = &[("hundred", 2), ("thousand", 3), ("lakh", 5), ("million", 6), ("crore", 7), ("billion", 9), ("trillion", 12), ("mn", 6), ("bn", 9)];
+/// The same, where they touch their number.
+pub const SHORT_SCALES: &[(&str, i64)] = &[("k", 3), ("m", 6), ("b", 9)];

@@ -7,14 +7,17 @@ mod en;
 mod ja;
 mod words;
 
-#[cfg(any(feature = "jiff", feature = "chrono"))]
-pub use en::{MONTHS, ORDINAL_ENDINGS, WEEKDAYS};
+pub use en::{MONTHS, ORDINAL_ENDINGS, SCALES, SHORT_SCALES, WEEKDAYS};
+pub use ja::SCALES as KANJI_SCALES;
 pub use words::Words;
 
 /// The common codes of ISO 4217, without those that are also words or units, such as `CUP`.
 pub const CURRENCY_CODES: &str = "USD EUR GBP JPY CNY CHF CAD AUD NZD INR KRW SGD HKD TWD SEK NOK \
     DKK ISK PLN CZK HUF RON BGN UAH RUB TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP \
     COP THB MYR IDR PHP VND PKR BDT";
+
+/// Other letters that stand straight before an amount.
+pub const CURRENCY_LETTERS: &str = "RM RS RP KR FR RMB";
 
 macro_rules! declare {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(

@@ -49,6 +49,10 @@ pub fn of(field: &Field<'_>, labels: Option<TokenStream>) -> TokenStream {
         }))));
     }
     checks.extend(text_key.map(|key| require(field, key, "Textual")));
+    if attrs.in_source.is_present() {
+        checks.push(require(field, attrs.in_source.span(), "Cited"));
+        calls.push(quote!(.in_source()));
+    }
     if let Some(values) = &attrs.allowed_values {
         let all = match &values.value.0 {
             Expr::Array(list) => {

@@ -2,13 +2,14 @@
 //! the answer from other JSON, and `"n/a"` for a number from `"n/a"` as text.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use super::probe::{self, Hint, Names, Turn};
 use crate::read::Read;
 use crate::read::any::ANY;
+use crate::shape::cache::Cache;
 use crate::shape::{
     Child, Field, Kind, Labels, List, Object, Presence, Rules, Shape, Slot, Tagging, Union,
     Unknown, Variant, View,
@@ -27,7 +28,7 @@ pub fn outline<T: DeserializeOwned>() -> &'static Shape {
     let ask: Ask = probe::ask::<T>;
     // `T` may not be `'static`, and then has no `TypeId`. Two types share this function's address
     // only if they compile to the same code.
-    cached((ask as usize, usize::MAX), || {
+    SHAPES.get((ask as usize, usize::MAX), || {
         Tracer { ask, way: Vec::new(), known: HashMap::new() }.child().get(&[]).clone()
     })
 }
@@ -35,47 +36,19 @@ pub fn outline<T: DeserializeOwned>() -> &'static Shape {
 /// A struct of which only the keys are known.
 #[inline]
 pub(super) fn of_struct(keys: Names) -> &'static Shape {
-    cached((keys.as_ptr().addr(), 2 * keys.len()), || Shape::new(object(keys, |_| any())))
+    SHAPES.get((keys.as_ptr().addr(), 2 * keys.len()), || Shape::new(object(keys, |_| any())))
 }
 
 /// An enum of which only the names are known.
 #[inline]
 pub(super) fn of_enum(names: Names) -> &'static Shape {
-    cached((names.as_ptr().addr(), 2 * names.len() + 1), || {
+    SHAPES.get((names.as_ptr().addr(), 2 * names.len() + 1), || {
         Shape::new(union(names, false, |_| Some(any())))
     })
 }
 
-/// Making a shape takes far longer than reading a short reply, so each is kept. A lock would take
-/// a fifth as long as that reply.
-#[inline]
-fn cached(key: (usize, usize), make: impl Fn() -> Shape) -> &'static Shape {
-    struct Entry {
-        key: (usize, usize),
-        shape: Shape,
-        next: OnceLock<Box<Entry>>,
-    }
-    static BUCKETS: [OnceLock<Box<Entry>>; 64] = [const { OnceLock::new() }; 64];
-
-    #[cold]
-    fn add(
-        link: &'static OnceLock<Box<Entry>>,
-        key: (usize, usize),
-        make: &dyn Fn() -> Shape,
-    ) -> &'static Entry {
-        let entry = Box::new(Entry { key, shape: make(), next: OnceLock::new() });
-        link.get_or_init(|| entry)
-    }
-
-    let mut link = &BUCKETS[key.0 / 16 % BUCKETS.len()];
-    loop {
-        let entry = link.get().map_or_else(|| add(link, key, &make), Box::as_ref);
-        if entry.key == key {
-            return &entry.shape;
-        }
-        link = &entry.next;
-    }
-}
+/// Making a shape takes far longer than reading a short reply, so each is kept.
+static SHAPES: Cache<Shape> = Cache::new();
 
 fn any() -> Child {
     Child::Static(|| ANY)

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::markers::{TakesStrings, Textual};
+use super::markers::{Cited, TakesStrings, Textual};
 use crate::options;
 use crate::read::{Read, Reader};
 use crate::shape::{Presence, ScopedRules, Shape};
@@ -27,6 +27,8 @@ impl<T: FromStr<Err: Display> + 'static> Read for Parsed<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T> Textual for Parsed<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> Cited for Parsed<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> TakesStrings for Parsed<T> {}
 

@@ -40,6 +40,9 @@ macro_rules! formatted {
             }
         }
 
+        #[diagnostic::do_not_recommend]
+        impl $crate::read::types::markers::Cited for $formatted {}
+
         impl $crate::read::Read for $formatted {
             const SHAPE: &'static $crate::shape::Shape = &$crate::shape::Shape::new(
                 $crate::shape::Kind::Formatted(const { &format_of::<Self>() }),

@@ -71,6 +71,15 @@ pub trait Blankable {
     const FITS: () = ();
 }
 
+#[diagnostic::on_unimplemented(
+    message = "`in_source` needs text, a number or a date, and `{Self}` is none of them",
+    label = "this rule does not fit the field's type",
+    note = "bools and choices are not looked for; for a struct or a newtype, mark its own fields"
+)]
+pub trait Cited {
+    const FITS: () = ();
+}
+
 #[diagnostic::do_not_recommend]
 impl<T> Optional for Option<T> {}
 #[diagnostic::do_not_recommend]
@@ -92,6 +101,8 @@ macro_rules! pass_rules_on {
         impl<T: markers::TakesStrings, $($parameters)*> markers::TakesStrings for $outer {}
         #[diagnostic::do_not_recommend]
         impl<T: markers::Boolean, $($parameters)*> markers::Boolean for $outer {}
+        #[diagnostic::do_not_recommend]
+        impl<T: markers::Cited, $($parameters)*> markers::Cited for $outer {}
     };
 }
 pub(super) use pass_rules_on;

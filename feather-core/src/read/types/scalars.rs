@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::markers::{Bounded, Limits, TakesStrings, Textual};
+use super::markers::{Bounded, Cited, Limits, TakesStrings, Textual};
 use crate::read::map::Key;
 use crate::read::scalar::owned;
 use crate::read::{Read, Reader};
@@ -28,6 +28,9 @@ macro_rules! integers {
                 integer(reader, Self::SHAPE, scoped)
             }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl Cited for $integer {}
 
         #[diagnostic::do_not_recommend]
         impl Bounded for $integer {
@@ -94,6 +97,9 @@ macro_rules! non_zero_integers {
         }
 
         #[diagnostic::do_not_recommend]
+        impl Cited for NonZero<$integer> {}
+
+        #[diagnostic::do_not_recommend]
         impl Bounded for NonZero<$integer> {
             type Limits = Limits<$integer>;
             const LIMITS: Self::Limits = Limits(std::marker::PhantomData);
@@ -124,6 +130,9 @@ macro_rules! floats {
                 }
             }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl Cited for $float {}
 
         #[diagnostic::do_not_recommend]
         impl Bounded for $float {
@@ -164,6 +173,9 @@ impl Read for serde_json::Number {
             .ok_or(Stop::Invalid)
     }
 }
+
+#[diagnostic::do_not_recommend]
+impl Cited for serde_json::Number {}
 
 #[diagnostic::do_not_recommend]
 impl Bounded for serde_json::Number {
@@ -223,6 +235,9 @@ from_string!(Box<str>, Rc<str>, Arc<str>, Cow<'static, str>, PathBuf);
 
 macro_rules! textual {
     ($($text:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Cited for $text {}
+
         #[diagnostic::do_not_recommend]
         impl Textual for $text {}
         #[diagnostic::do_not_recommend]

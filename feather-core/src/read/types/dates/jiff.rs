@@ -16,8 +16,8 @@ pub use imported::*;
 /// The formats of JSON Schema.
 #[cfg(feature = "json-schema")]
 mod imported {
-    use super::super::{Scanner, to_iso};
     use super::{Formatted, Misread, Timestamp, ValueType, civil, format_of};
+    use crate::read::dates::{Scanner, to_iso};
     use crate::shape::Format;
 
     pub static DATE: Format = format_of::<civil::Date>();

@@ -5,6 +5,7 @@
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[doc = include_str!("../docs/reading.md")]
+#[doc = include_str!("../docs/sources.md")]
 #[doc = include_str!("../docs/notations.md")]
 #[doc = include_str!("../docs/tools.md")]
 #[doc = include_str!("../docs/prompts.md")]

@@ -1,6 +1,9 @@
 //! Reads a reply into JSON text, for the command and the service alike.
 
-use feather_core::{Calls, Error, Extracted, Mode, Options, Reply, Schema, Toolset, Value};
+use feather_core::{
+    Calls, DateOrder, DecimalMark, Error, ErrorKind, Extracted, Mode, Options, Reply, Schema,
+    Source, Toolset, Value,
+};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -14,11 +17,17 @@ pub struct How {
     pub mode: Mode,
     pub hit_token_limit: bool,
     pub reasoning_marks: Vec<[String; 2]>,
+    pub source: Option<Source>,
+    pub date_order: Option<DateOrder>,
+    pub decimal_mark: Option<DecimalMark>,
 }
 
 impl How {
     pub fn options(&self) -> Options {
         let options = Options::new().mode(self.mode).hit_token_limit(self.hit_token_limit);
+        let options = self.source.iter().fold(options, Options::source);
+        let options = self.date_order.into_iter().fold(options, Options::date_order);
+        let options = self.decimal_mark.into_iter().fold(options, Options::decimal_mark);
         self.reasoning_marks.iter().fold(options, |options, [open, close]| {
             options.reasoning_marks(open.clone(), close.clone())
         })
@@ -31,12 +40,17 @@ impl How {
 
 pub fn read(reply: &str, schema: Option<&Schema>, how: &How) -> Result<Answer, Error> {
     let (options, mode) = (how.options(), how.mode);
-    Ok(match schema.map(|schema| schema.extract_with(reply, &options)).transpose()? {
+    let untyped = || {
+        let repaired = feather_core::repair_with(reply, &options)?;
+        Ok(repaired
+            .map(|text| RawValue::from_string(text).expect("a repaired reply is valid JSON")))
+    };
+    match schema.map(|schema| schema.extract_with(reply, &options)).transpose()? {
         // `Strict` changes nothing, but its `Value` would round a long integer.
-        Some(answer) if mode != Mode::Strict => answer.map(json),
-        _ => feather_core::repair_with(reply, &options)?
-            .map(|text| RawValue::from_string(text).expect("a repaired reply is valid JSON")),
-    })
+        Some(answer) if mode == Mode::Strict => untyped().map(|exact| answer.map(|_| exact.value)),
+        Some(answer) => Ok(answer.map(json)),
+        None => untyped(),
+    }
 }
 
 /// What a reply is read as.
@@ -47,17 +61,17 @@ pub enum Target {
 }
 
 impl Target {
+    pub fn needs_source(&self) -> bool {
+        self.read(&Reply::default(), &How::default())
+            .is_err_and(|error| error.kind() == ErrorKind::NoSource)
+    }
+
     pub fn read(&self, reply: &Reply, how: &How) -> Result<Answer, Error> {
         let how =
             &How { hit_token_limit: how.hit_token_limit || reply.hit_token_limit, ..how.clone() };
         let Calls { calls, text, repairs, .. } = match self {
             Self::Answer(schema) => return read(reply.answer_text(), schema.as_ref(), how),
-            Self::Calls(tools)
-                if reply.calls.is_empty() && reply.refusal.is_none() || how.hit_token_limit =>
-            {
-                tools.extract_with(&reply.text, &how.options())?
-            }
-            Self::Calls(tools) => tools.read_reply(reply)?,
+            Self::Calls(tools) => tools.read_reply_with(reply, &how.options())?,
         };
         let calls = calls.into_iter().map(
             |call| serde_json::json!({"id": call.id, "name": call.name, "arguments": call.value}),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use feather_core::{Locale, Mode, PromptStyle, Provider};
+use feather_core::{DateOrder, DecimalMark, Locale, Mode, PromptStyle, Provider};
 use serde::de::DeserializeOwned;
 
 use crate::answer::How;
@@ -60,6 +60,12 @@ pub struct Extract {
     /// Read tool calls, by this list of definitions in any API's form
     #[arg(long, value_name = "FILE", conflicts_with = "schema")]
     pub tools: Option<PathBuf>,
+    /// The document that the model was asked about. A field with "x-in-source" must be found in it
+    #[arg(long, value_name = "FILE")]
+    pub source: Option<PathBuf>,
+    /// Print the source with the answer's values marked, in place of the answer
+    #[arg(long, requires = "source", conflicts_with_all = ["jsonl", "report", "tools"])]
+    pub mark: bool,
     #[command(flatten)]
     pub reading: Reading,
     /// Read a JSON Lines log with one reply in each line, and write one result a line
@@ -87,6 +93,12 @@ pub struct Reading {
     /// Further marks around reasoning; may be given several times
     #[arg(long, num_args = 2, value_names = ["OPEN", "CLOSE"])]
     reasoning_marks: Vec<String>,
+    /// How to read a date such as 03/04/2026
+    #[arg(long, value_parser = one_of::<DateOrder>(&["day_first", "month_first"]))]
+    date_order: Option<DateOrder>,
+    /// What starts the fraction in a number such as "1,234"
+    #[arg(long, value_parser = one_of::<DecimalMark>(&["point", "comma"]))]
+    decimal_mark: Option<DecimalMark>,
     /// Print the whole report as JSON, with each repair or issue as data
     #[arg(long)]
     pub report: bool,
@@ -95,7 +107,8 @@ pub struct Reading {
 impl Reading {
     pub fn how(&self) -> How {
         let reasoning_marks = self.reasoning_marks.as_chunks().0.to_vec();
-        How { mode: self.mode, hit_token_limit: self.hit_token_limit, reasoning_marks }
+        let Self { mode, hit_token_limit, date_order, decimal_mark, .. } = *self;
+        How { mode, hit_token_limit, reasoning_marks, source: None, date_order, decimal_mark }
     }
 }
 

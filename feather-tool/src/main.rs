@@ -6,6 +6,7 @@ mod commands;
 mod failure;
 mod input;
 mod jsonl;
+mod marks;
 mod outcome;
 mod service;
 mod terminal;

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use crate::answer::{Answer, Json};
 
 const MAX_LISTED: usize = 1000;
+const MAX_SPANS: usize = 20;
 
 /// The answer, or why there is none.
 #[derive(Serialize, ToSchema)]
@@ -38,9 +39,33 @@ pub struct Accepted {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
     losses: Vec<String>,
+    /// With a source, where each text, number and date stands in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    citations: Vec<Cited>,
     /// From `/v1/parse/robust`: whether a model wrote `data`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mended_by_model: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Cited {
+    #[schema(example = "items[1].quantity")]
+    path: String,
+    /// The first 20 places, each a start and an end in bytes of UTF-8. Empty if it was not found.
+    #[schema(value_type = Vec<Vec<usize>>, example = json!([[12, 20]]))]
+    spans: Vec<[usize; 2]>,
+    /// How many places there are.
+    count: usize,
+}
+
+pub fn citations<T>(answer: &Extracted<T>) -> Vec<Cited> {
+    let cited = answer.citations.iter().map(|citation| Cited {
+        path: citation.path.to_string(),
+        spans: citation.spans.iter().take(MAX_SPANS).map(|span| [span.start, span.end]).collect(),
+        count: citation.spans.len(),
+    });
+    cited.collect()
 }
 
 #[derive(Serialize, ToSchema)]
@@ -110,7 +135,7 @@ pub struct Refused {
 /// What every refusal carries.
 #[derive(Serialize, ToSchema)]
 pub struct Reasons {
-    /// `not_found`, `ambiguous`, `truncated`, `syntax`, `invalid` or `limit`.
+    /// `not_found`, `ambiguous`, `truncated`, `syntax`, `invalid`, `limit` or `no_source`.
     #[schema(value_type = String, example = "invalid")]
     kind: ErrorKind,
     /// The first 100 bad fields, when the kind is `invalid`.
@@ -159,6 +184,7 @@ impl Accepted {
                 .map(|repair| RepairDetail::new(repair, reply, &data))
                 .collect(),
             losses: losses(&answer, locale),
+            citations: citations(&answer),
             data: answer.value,
             mended_by_model: None,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use clap::Args;
-use feather_core::{Reply, ResponseError};
+use feather_core::{Reply, ResponseError, Source};
 use serde_json::value::RawValue;
 
 use crate::answer::Json;
@@ -18,6 +18,9 @@ pub struct Layout {
     /// A field to copy into each result as "id" [default: custom_id, if a line has one]
     #[arg(long, value_name = "NAME", requires = "jsonl")]
     id: Option<String>,
+    /// The field that holds each reply's own source
+    #[arg(long, value_name = "NAME", requires = "jsonl", conflicts_with = "source")]
+    pub source_field: Option<String>,
     /// A longer line becomes an error line
     #[arg(long, value_name = "BYTES", default_value = "4194304", requires = "jsonl")]
     pub max_line_bytes: NonZero<u64>,
@@ -55,6 +58,13 @@ impl Layout {
             text,
             may_be_inside && response(line).is_ok_and(|reply| reply.hit_token_limit),
         ))
+    }
+
+    pub fn source(&self, record: &Record<'_>) -> Result<Option<Source>, String> {
+        let Some(name) = &self.source_field else { return Ok(None) };
+        let text = serde_json::from_str::<String>(field(record, name, "--source-field")?.get());
+        text.map(|text| Some(text.into()))
+            .map_err(|_| format!("the field {name:?} is not a string"))
     }
 
     pub fn id(&self, record: &Record<'_>) -> Result<Option<Json>, String> {

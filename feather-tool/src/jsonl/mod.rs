@@ -16,7 +16,7 @@ use std::{panic, thread};
 
 pub use layout::Layout;
 
-use crate::answer::Target;
+use crate::answer::{How, Target};
 use crate::arguments::Reading;
 use crate::failure::Failure;
 use crate::{input, terminal};
@@ -25,10 +25,14 @@ use progress::Progress;
 use tally::Tally;
 use worker::{Results, Worker};
 
-pub fn extract(reading: &Reading, layout: &Layout, target: Target) -> Result<(), Failure> {
+pub fn extract(
+    reading: &Reading,
+    layout: &Layout,
+    target: Target,
+    how: How,
+) -> Result<(), Failure> {
     let batches = Batches::new(input::open(&reading.reply)?, layout.max_line_bytes.get());
-    let worker =
-        Worker { target, layout: layout.clone(), how: reading.how(), locale: reading.locale };
+    let worker = Worker { target, layout: layout.clone(), how, locale: reading.locale };
     let (mut inboxes, mut outboxes, mut threads) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
         let (inbox, batches) = mpsc::sync_channel::<Batch>(1);

@@ -47,8 +47,8 @@ impl Worker {
             let mut id = None;
             let report = match self.reply(line.bytes.as_deref(), &mut id) {
                 Ok(None) => continue,
-                Ok(Some(reply)) => {
-                    let result = self.target.read(&reply, &self.how);
+                Ok(Some((reply, how))) => {
+                    let result = self.target.read(&reply, &how);
                     tally.count_reply(&result);
                     Report::Reply(Outcome::new(result, reply.answer_text(), self.locale))
                 }
@@ -64,7 +64,11 @@ impl Worker {
     }
 
     /// `None` for a blank line. `id` is set even if the line then turns out to hold no reply.
-    fn reply(&self, line: Option<&[u8]>, id: &mut Option<Json>) -> Result<Option<Reply>, String> {
+    fn reply(
+        &self,
+        line: Option<&[u8]>,
+        id: &mut Option<Json>,
+    ) -> Result<Option<(Reply, How)>, String> {
         let limit = self.layout.max_line_bytes;
         let line = line
             .ok_or_else(|| format!("the line is longer than {limit} bytes (--max-line-bytes)"))?;
@@ -74,6 +78,7 @@ impl Worker {
         }
         let record = layout::record(line)?;
         *id = self.layout.id(&record)?;
-        self.layout.reply(line, &record).map(Some)
+        let source = self.layout.source(&record)?.or_else(|| self.how.source.clone());
+        Ok(Some((self.layout.reply(line, &record)?, How { source, ..self.how.clone() })))
     }
 }

@@ -60,7 +60,7 @@ fn bad_usage_exits_2_and_names_the_cause() {
         (&["extract", "--mode", "lax"], b"", "strict, repair, salvage"),
         (&["extract", "--field", "text"], b"", "--jsonl"),
         (&["extract", "no-such-reply.txt"], b"", "no-such-reply.txt"),
-        (&["extract", "--schema", "-"], b"{}", "both"),
+        (&["extract", "--schema", "-"], b"{}", "only one"),
         (&["extract"], b"[\"\xff\"]", "not UTF-8"),
         (&["prompt", "--schema", "-"], b"{", "not valid JSON"),
         (&["prompt", "--schema", "-"], br#"{"type": "text"}"#, "not a valid JSON Schema"),

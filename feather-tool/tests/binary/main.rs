@@ -5,4 +5,5 @@ mod jsonl;
 mod limits;
 mod mending;
 mod routes;
+mod sources;
 mod support;

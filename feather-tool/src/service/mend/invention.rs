@@ -6,6 +6,7 @@ use feather_core::{Error, ErrorKind, Issue, IssueCode};
 pub fn needed_for(error: &Error) -> Option<&'static str> {
     match error.kind() {
         ErrorKind::Truncated => Some("the reply is cut off"),
+        ErrorKind::NoSource => Some("the request has no source"),
         _ if error.lacks_content() => Some("the reply lacks all or part of the answer"),
         ErrorKind::Ambiguous => Some("the reply has more than one reading"),
         ErrorKind::Syntax => None,

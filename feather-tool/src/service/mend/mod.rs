@@ -8,7 +8,7 @@ mod invention;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use feather_core::{Error, Locale, Schema, Value};
+use feather_core::{Error, Locale, Mode, Schema, Value};
 
 use super::pool::Pool;
 use super::problem::Problem;
@@ -33,6 +33,7 @@ pub struct Case {
     pub schema: Option<Schema>,
     pub error: Error,
     pub locale: Locale,
+    pub how: How,
 }
 
 impl Mender {
@@ -49,7 +50,7 @@ impl Mender {
     }
 
     fn mend_by(&self, deadline: Instant, case: &Case) -> Result<Answer, String> {
-        let Case { reply, schema, error, locale } = case;
+        let Case { reply, schema, error, locale, how } = case;
         if let Some(reason) = invention::needed_for(error) {
             return Err(format!("the model was not asked: {reason}"));
         }
@@ -58,8 +59,12 @@ impl Mender {
         let text = self.chat.ask(&prompt, deadline).inspect_err(|reason| terminal::note(reason))?;
 
         // Never salvaged, and never quoted: the caller's reply is the one to report on.
-        let mut answer = answer::read(&text, schema.as_ref(), &How::default())
-            .map_err(|error| format!("the model's version was refused too ({})", error.kind()))?;
+        let mut answer = answer::read(
+            &text,
+            schema.as_ref(),
+            &How { reasoning_marks: Vec::new(), ..how.in_mode(Mode::Repair) },
+        )
+        .map_err(|error| format!("the model's version was refused too ({})", error.kind()))?;
         if self.chat.reveals_key(answer.value.get()) {
             return Err("the model's version was withheld, since it holds the API key".into());
         }

@@ -1,28 +1,17 @@
 //! The fields that all requests about a reply share.
 
-use feather_core::Mode;
-
-use crate::answer::How;
 use crate::service::problem::Problem;
 
 const MAX_MARKS: usize = 16;
 const MAX_MARK_BYTES: usize = 64;
 
-pub fn how(
-    mode: Option<Mode>,
-    hit_token_limit: Option<bool>,
-    reasoning_marks: Vec<[String; 2]>,
-) -> Result<How, Problem> {
+pub fn checked_marks(reasoning_marks: Vec<[String; 2]>) -> Result<Vec<[String; 2]>, Problem> {
     if reasoning_marks.len() > MAX_MARKS {
         return Err(Problem::too_large("reasoning_marks", MAX_MARKS, "pairs"));
     } else if reasoning_marks.iter().flatten().any(|mark| mark.len() > MAX_MARK_BYTES) {
         return Err(Problem::too_large("a reasoning mark", MAX_MARK_BYTES, "bytes"));
     }
-    Ok(How {
-        mode: mode.unwrap_or_default(),
-        hit_token_limit: hit_token_limit.unwrap_or_default(),
-        reasoning_marks,
-    })
+    Ok(reasoning_marks)
 }
 
 /// Declares a request with `text` and the options for reading it around its own fields.
@@ -48,6 +37,14 @@ macro_rules! request {
             /// Further pairs of marks around reasoning, at most 16.
             #[schema(value_type = Option<Vec<Vec<String>>>, example = json!([["<plan>", "</plan>"]]))]
             reasoning_marks: Option<Vec<[String; 2]>>,
+            /// The document that the model was asked about. A field with `x-in-source` must be found in it.
+            source: Option<String>,
+            /// How to read a date such as 03/04/2026: `day_first` or `month_first`.
+            #[schema(value_type = Option<String>)]
+            date_order: Option<feather_core::DateOrder>,
+            /// What starts the fraction in a number such as "1,234": `point` or `comma`.
+            #[schema(value_type = Option<String>)]
+            decimal_mark: Option<feather_core::DecimalMark>,
         }
 
         impl $name {
@@ -55,7 +52,15 @@ macro_rules! request {
             fn decode(body: &$crate::service::body::JsonBody) -> Result<(Self, $crate::answer::How, feather_core::Locale), $crate::service::problem::Problem> {
                 let mut request: Self = body.decode()?;
                 let marks = request.reasoning_marks.take().unwrap_or_default();
-                let (how, locale) = ($crate::service::routes::request::how(request.mode, request.hit_token_limit, marks)?, request.locale.unwrap_or_default());
+                let how = $crate::answer::How {
+                    mode: request.mode.unwrap_or_default(),
+                    hit_token_limit: request.hit_token_limit.unwrap_or_default(),
+                    reasoning_marks: $crate::service::routes::request::checked_marks(marks)?,
+                    source: request.source.take().map(Into::into),
+                    date_order: request.date_order,
+                    decimal_mark: request.decimal_mark,
+                };
+                let locale = request.locale.unwrap_or_default();
                 Ok((request, how, locale))
             }
         }

@@ -29,7 +29,13 @@ pub async fn parse_robust(State(service): Shared, body: JsonBody) -> Result<Resp
 
         let result = answer::read(&text, schema.as_ref(), &how);
         Ok((
-            result.map_err(|error| Case { reply: text.clone(), schema, error, locale }),
+            result.map_err(|error| Case {
+                reply: text.clone(),
+                schema,
+                error,
+                locale,
+                how: how.clone(),
+            }),
             text,
             how,
             locale,

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::request::request;
 use crate::answer::{self, Answer, How, Json};
-use crate::outcome::Reasons;
+use crate::outcome::{self, Cited, Reasons};
 use crate::service::Shared;
 use crate::service::body::JsonBody;
 use crate::service::openapi::{Problems, json_schema};
@@ -27,6 +27,10 @@ struct Validation {
     #[schema(value_type = Value)]
     data: Option<Json>,
     errors: Vec<String>,
+    /// With a source, where each text, number and date stands in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    citations: Vec<Cited>,
     #[serde(flatten)]
     reasons: Option<Reasons>,
 }
@@ -46,6 +50,7 @@ pub async fn validate(State(service): Shared, body: JsonBody) -> Response {
             success: error.is_none(),
             errors: error.map(|error| messages(error, locale)).unwrap_or_default(),
             reasons: error.map(|error| Reasons::new(error, locale)),
+            citations: result.as_ref().map(outcome::citations).unwrap_or_default(),
             data: result.ok().map(|answer| answer.value),
         })
     });

@@ -63,5 +63,5 @@ pub(super) fn to_reply<T: Serialize>(
     let reply = json.to_string();
     let read_back = extracted::value(&reply, &view, read).map_err(Error::without_places)?;
     write::difference(&json, &write::json(&read_back, view)?)
-        .map_or(Ok(reply), |issue| Err(Error::of_value(issue)))
+        .map_or(Ok(reply), |issue| Err(Error::from_issues([issue])))
 }

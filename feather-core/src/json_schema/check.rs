@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 
 use super::{meter, subschemas};
 use crate::read::types::dates;
-use crate::report::{Expected, Issue, IssueCode, Path, SchemaError, Segment, ValueType, quote};
+use crate::report::{
+    Expected, Issue, IssueCode, MAX_ISSUES, Path, SchemaError, Segment, ValueType, quote,
+};
 use crate::shape::{KeywordCheck, is_quick_match, pattern_weight};
-use crate::syntax::MAX_ISSUES;
 
 /// The steps for a verdict, beyond some for each part of the value. About half a second.
 const VERDICT_STEPS: usize = 20_000_000;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
-use super::{Reader, coerce, scalar};
+use super::{Reader, coerce, long_integer, scalar};
 use crate::report::{Cause, Expected, IssueCode, ValueType};
 use crate::shape::{Kind, Rules, ScopedRules, Shape};
 use crate::syntax::escapes::Use;
@@ -78,7 +78,9 @@ impl<'a> Reader<'a> {
             Scalar::Text(text) => Value::String(text.into_owned()),
             Scalar::Bool(value) => Value::Bool(value),
             Scalar::Null => Value::Null,
-            Scalar::Number(json) => Value::Number(self.json_number(&json, at)?),
+            Scalar::Number(json) => Value::Number(
+                long_integer::parse(&json).map_or_else(|| self.json_number(&json, at), Ok)?,
+            ),
         })
     }
 

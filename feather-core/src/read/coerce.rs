@@ -20,8 +20,12 @@ struct Convention {
 
 /// Text such as `"1,234"` as an integer.
 pub fn integer(text: &str) -> Result<Number, Misread> {
-    let convention = Convention { comma_groups: true, point_is_decimal: false };
-    integer_from_json(&json_number(&to_ascii(text), convention)?)
+    integer_from_json(&integer_json(text)?)
+}
+
+/// The same in JSON's syntax, where it may yet have a fraction.
+pub fn integer_json(text: &str) -> Result<String, Misread> {
+    json_number(&to_ascii(text), Convention { comma_groups: true, point_is_decimal: false })
 }
 
 /// Text such as `"1.234,56 €"` in JSON's syntax, with every digit kept.

@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
             Kind::Float(Precision::AsWritten) => self.plain_json_number(rules),
             _ => None,
         };
-        match plain {
+        match if plain.is_some() { plain } else { self.unbounded_integer(view)? } {
             Some(number) => put(place, Value::Number(number)),
             None => put(place, self.number(view)?.to_json()),
         }

@@ -12,6 +12,7 @@ pub mod encoded;
 mod items;
 mod json_text;
 mod list;
+mod long_integer;
 mod loose_list;
 mod map;
 mod members;

@@ -91,7 +91,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The code for a value that must stand in the source and does not. Choices are not looked for.
-    fn broken_by_source(&self, view: View<'_>, value: &dyn Fn() -> String) -> Option<IssueCode> {
+    pub(super) fn broken_by_source(
+        &self,
+        view: View<'_>,
+        value: &dyn Fn() -> String,
+    ) -> Option<IssueCode> {
         let rules = view.scoped.rules;
         let source =
             self.options.source.as_ref().filter(|_| rules.in_source && rules.allowed.is_empty())?;

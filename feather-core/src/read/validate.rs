@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::Reader;
-use crate::report::{Issue, Segment, quote};
+use crate::report::{Issue, MAX_ISSUES, Segment, quote};
 use crate::shape::View;
-use crate::syntax::{MAX_ISSUES, Step, Stop};
+use crate::syntax::{Step, Stop};
 
 impl Reader<'_> {
     /// The result of converting the value that was read from `at`.

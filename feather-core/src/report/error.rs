@@ -4,6 +4,8 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Cause, Issue, Locale, Path, Place, message, quote};
 
+pub const MAX_ISSUES: usize = 100;
+
 /// The broad reason for a refusal. Displays as `not_found`, `ambiguous`, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -100,9 +102,18 @@ impl Error {
         Self::new(Reason::Invalid { issues: placed.collect(), omitted })
     }
 
-    /// An issue with a value that came from no text.
-    pub(crate) fn of_value(issue: Issue) -> Self {
-        Self::new(Reason::Invalid { issues: vec![issue], omitted: 0 })
+    /// The error for issues that you found after reading, so that they get a retry prompt too.
+    ///
+    /// ```
+    /// use feather_core::{Error, Issue};
+    ///
+    /// let error = Error::from_issues([Issue::new("sku", "is not in the catalogue")]);
+    /// assert!(error.retry_prompt().contains("- sku: is not in the catalogue"));
+    /// ```
+    pub fn from_issues(issues: impl IntoIterator<Item = Issue>) -> Self {
+        let mut all = issues.into_iter();
+        let issues = all.by_ref().take(MAX_ISSUES).collect();
+        Self::new(Reason::Invalid { issues, omitted: all.count() })
     }
 
     /// For text that the caller never sees.

@@ -18,6 +18,7 @@ mod schema_error;
 
 pub use cause::Cause;
 pub use citation::{Citation, Spans};
+pub(crate) use error::MAX_ISSUES;
 pub use error::{Error, ErrorKind};
 pub use expected::{Edge, Expected, ValueType};
 pub use issue::{Issue, IssueCode};

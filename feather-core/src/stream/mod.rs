@@ -172,7 +172,7 @@ impl Previewer {
         let Some((view, list)) = element_at(root.view(), self.shown.value.as_ref(), path) else {
             let mut issue = Issue::new("", "there is no such list");
             (issue.path, elements.handed_over) = (path.clone(), 1);
-            return (index == 0).then(|| Err(Error::of_value(issue)));
+            return (index == 0).then(|| Err(Error::from_issues([issue])));
         };
         let from_preview;
         let (text, start) = match elements.starts.get(index) {

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::options::{Mode, Options};
 use crate::read::{Read, Reader};
-use crate::report::{Error, Issue, Path, Place, Segment};
+use crate::report::{Error, Issue, MAX_ISSUES, Path, Place, Segment};
 use crate::shape::ScopedRules;
-use crate::syntax::{MAX_ISSUES, Notes, Step, Stop, Within, escapes};
+use crate::syntax::{Notes, Step, Stop, Within, escapes};
 
 #[derive(Default)]
 pub struct Preview {

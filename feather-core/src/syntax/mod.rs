@@ -30,5 +30,5 @@ pub mod unquoted;
 pub use container::{Frame, Within};
 pub use cursor::{Checkpoint, Cursor, Keys, Step, Stop};
 pub use key::KeyLiteral;
-pub use notes::{MAX_ISSUES, NoteKind, Notes};
+pub use notes::{NoteKind, Notes};
 pub use token::Token;

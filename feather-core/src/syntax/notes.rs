@@ -1,9 +1,10 @@
 //! What a read has to report. Each note starts with an empty path, and parents add their
 //! segment on the way out, so that a clean reply pays nothing for paths.
 
-use crate::report::{Cause, Error, Issue, Path, Place, Repair, RepairKind, Segment, quote};
+use crate::report::{
+    Cause, Error, Issue, MAX_ISSUES, Path, Place, Repair, RepairKind, Segment, quote,
+};
 
-pub const MAX_ISSUES: usize = 100;
 const MAX_REPAIRS: usize = 1000;
 /// Each note has a copy of the keys above it, so there is a limit to both.
 const MAX_PATHS: usize = 4096;

@@ -164,7 +164,19 @@ impl<T> Toolset<T> {
     where
         T: 'static,
     {
-        Ok(ReplyStream::new(self.named(name)?.schema.clone(), &options::DEFAULT, self.extract))
+        self.stream_call_with(name, &options::DEFAULT)
+    }
+
+    /// Like [`stream_call`](Self::stream_call), with options.
+    ///
+    /// # Errors
+    ///
+    /// When there is no such tool.
+    pub fn stream_call_with(&self, name: &str, options: &Options) -> Result<ReplyStream<T>, Error>
+    where
+        T: 'static,
+    {
+        Ok(ReplyStream::new(self.named(name)?.schema.clone(), options, self.extract))
     }
 
     /// Reads all the calls of a response: those that the API gives, or else those in its text.

@@ -16,7 +16,7 @@ pub type Json = Sample<'static>;
 pub fn json(value: &impl Serialize, view: View<'_>) -> Result<Json, Error> {
     let text = finite::check(value)
         .and_then(|()| serde_json::to_string(value))
-        .map_err(|error| Error::of_value(Issue::new("", error.to_string())))?;
+        .map_err(|error| Error::from_issues([Issue::new("", error.to_string())]))?;
     let options = Options::new().mode(Mode::Strict);
     let mut cursor = Cursor::new(&text, 0, &options, false);
     let mut json = parse(&mut cursor)

@@ -4,6 +4,7 @@
 use serde_json::Number;
 
 use super::{Reader, coerce, scalar};
+use crate::report::IssueCode;
 use crate::shape::{self, Kind, Precision, View};
 use crate::syntax::Step;
 use crate::syntax::escapes::Use;
@@ -43,11 +44,18 @@ impl<'a> Reader<'a> {
         let Some(number) = json.as_deref().and_then(parse) else {
             return self.rewind(&start).map(|()| None);
         };
-        let near = number.as_i128().map_or_else(
-            || shape::Number::Double(number.to_string().parse().unwrap_or(f64::NAN)),
-            shape::Number::Signed,
-        );
-        let broken = view.scoped.rules.broken_by_number(near);
+        let float: f64 = number.to_string().parse().unwrap_or(f64::NAN);
+        // Past 128 bits a bound is only a float, so the integer must pass on both sides of its own.
+        let near = number
+            .as_i128()
+            .map_or([float.next_down(), float.next_up()].map(shape::Number::Double), |exact| {
+                [shape::Number::Signed(exact); 2]
+            });
+        let overflows = float.is_infinite() && matches!(view.shape.kind, Kind::Float(_));
+        let broken = near
+            .into_iter()
+            .find_map(|near| view.scoped.rules.broken_by_number(near))
+            .or(overflows.then_some(IssueCode::OutOfRange));
         match broken.or_else(|| self.broken_by_source(view, &|| number.to_string())) {
             Some(code) => self.refuse(start.pos, &token, code, || view.expected()),
             None => Ok(Some(number)),

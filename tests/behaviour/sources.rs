@@ -60,6 +60,11 @@ fn text_is_compared_by_letters_and_digits() {
         "a.da@example.com", "ada@example.com" => "",
         "INV–0042", "INV-0042" => "INV–0042",
         "INV-00421", "INV-0042" => "",
+        "john.smith@acme.com smith@acme.com.au smith@acme.com.", "smith@acme.com" => "smith@acme.com",
+        "INV-1001,2026-03-04", "INV-1001" => "INV-1001",
+        "Tel 555-123-4567", "(555) 123 4567" => "555-123-4567",
+        "株式会社 山田・商事", "株式会社山田商事" => "株式会社 山田・商事",
+        "Łódź", "Lodz" => "Łódź",
         "C or C#", "C++" => "",
         "請求元：ｶﾞｽ株式\n会社です", "ガス株式会社" => "ｶﾞｽ株式\n会社",
         "ガス", "カス" => "",
@@ -88,6 +93,10 @@ fn numbers_are_exact_and_whole() {
         "A4 7f4 4f3", 4 => "",
         "a .5 or No.5", 0.5 => ".5",
         "10,4.50,3", 4.5 => "4.50",
+        "Widget,2,150.00 A4,150 150,2026-03-04", 150 => "150.00|150|150",
+        "-USD 500 -US$500 (500,00 €) ▲ 500円 |500-|", -500 => "-USD 500|-US$500|500,00|500|500",
+        "-R$ 500,00", 500 => "",
+        "Total 12\nMarch 14, 2026", 12 => "12",
         "1.5e-3", 0.0015 => "1.5e-3",
         "$4.2 million, 4.2M, 420万, 4.2 m", 4_200_000 => "4.2 million|4.2M|420万",
         "$4.2 million", 4.2 => "4.2",
@@ -111,10 +120,12 @@ fn dates_have_every_reading() {
             => "20th day of May, 2014|MAY 20,\r\n2014|20/05/14|20-May-14|2014年5月20日|20140520",
         "03/04/2026 and 04/03/26", "2026-04-03" => "03/04/2026|04/03/26",
         "the 3 r d of April 2026", "2026-04-03" => "3 r d of April 2026",
+        "1001,2026-04-03 12\nApril 3, 2026", "2026-04-03" => "2026-04-03|April 3, 2026",
         "13/04/2026 3/4/20261", "2026-04-03" => "",
     );
     finds!(Date, Options::new().date_order(DateOrder::DayFirst); "03/04/2026 04/03/26", "2026-04-03" => "03/04/2026",);
     finds!(Time; "at 15:30. Or 3:30 PM", "15:30:00" => "15:30|3:30 PM",);
+    finds!(Time; "午後3時 午後3:00 午前3:00", "15:00:00" => "午後3時|午後3:00",);
     finds!(DateTime;
         "On 3 April 2026 at 3pm", "2026-04-03T15:00:00" => "3 April 2026 at 3pm",
         "On 3 April 2026 we meet at 3pm", "2026-04-03T15:00:00" => "3 April 2026|3pm",
@@ -264,6 +275,22 @@ fn built_and_imported_schemas_and_tools_have_the_rule() {
             describe(schema.extract_with(r#"{"a": ["oak", "elm"]}"#, &options)),
             "invalid a[1]:not_in_source"
         );
+    }
+    let marked = json!({"type": "string", "x-in-source": true});
+    let object = of(json!({"type": "object", "x-in-source": true}));
+    assert_eq!(
+        describe(object.extract_with("{a: {b: 'elm'}}", &options)),
+        "invalid a.b:not_in_source"
+    );
+    let either = of(json!({"type": ["number", "string"], "x-in-source": true}));
+    assert_eq!(describe(either.extract_with("{a: 5}", &options)), "invalid a:not_in_source");
+    for unfollowed in [
+        json!({"patternProperties": {"a": marked}}),
+        json!({"allOf": [marked, {"minLength": 1}]}),
+        json!({"properties": {"a": {"type": "string"}}, "allOf": [{"properties": {"a": marked}}]}),
+        json!({"x-in-source": "true"}),
+    ] {
+        assert!(Schema::from_json_schema(&unfollowed).is_err(), "{unfollowed}");
     }
     assert!(Schema::builder().root(Field::boolean().in_source()).build().is_err());
 

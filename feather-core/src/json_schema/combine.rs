@@ -16,9 +16,11 @@ struct Merged {
 }
 
 impl Merged {
-    fn add(&mut self, mut field: Field) {
+    /// Gives the definition that lost, if there were two and the other is not `in_source`.
+    fn add(&mut self, mut field: Field) -> Option<Slot> {
         let Some(known) = self.fields.iter_mut().find(|known| *known.key == *field.key) else {
-            return self.fields.push(field);
+            self.fields.push(field);
+            return None;
         };
         if is_anything(&known.slot) {
             std::mem::swap(known, &mut field);
@@ -27,10 +29,11 @@ impl Merged {
         if field.presence != Presence::Omittable {
             known.presence = if known.takes_null { Presence::Nullable } else { Presence::Required };
         }
+        Some(field.slot).filter(|_| !known.slot.rules.in_source)
     }
 
-    fn into_slot(self, or_any_other: bool) -> Slot {
-        let object = Object::owned(self.fields, Unknown::Keep(any()));
+    fn into_slot(self, or_any_other: bool, others: Slot) -> Slot {
+        let object = Object::owned(self.fields, Unknown::Keep(others));
         bare_slot(Kind::Object(object.or_any_other(or_any_other)))
     }
 }
@@ -62,14 +65,16 @@ impl<'s> Importer<'s> {
             self.choices == choices_before
                 && self.field_count + forms.len() * shared.fields.len() < MAX_FIELDS / 2
         }) else {
-            return Some(shared.into_slot(or_any_other));
+            return Some(shared.into_slot(or_any_other, self.leaf(any())));
         };
         self.choices += 1;
         self.field_count += forms.len() * shared.fields.len();
         let mut merged = vec![Merged { is_partial: false, ..shared }; forms.len()];
         merged.iter_mut().zip(&forms).for_each(|(merged, parts)| self.merge(merged, parts));
         unread.read.extend(merged.iter().all(|form| !form.is_partial).then_some(keyword));
-        Some(union(merged.into_iter().map(|form| form.into_slot(or_any_other)).collect()))
+        Some(union(
+            merged.into_iter().map(|form| form.into_slot(or_any_other, self.leaf(any()))).collect(),
+        ))
     }
 
     /// The objects that `schema` must also be. `None` if one of them is something else.
@@ -98,7 +103,10 @@ impl<'s> Importer<'s> {
         self.is_in_part = true;
         for schema in parts {
             let mut part = Unread { schema, read: vec!["type"] };
-            self.fields(&mut part).into_iter().for_each(|field| merged.add(field));
+            for field in self.fields(&mut part) {
+                self.has_lost_mark |=
+                    merged.add(field).is_some_and(|lost| !self.in_source && lost.rules.in_source);
+            }
             merged.is_partial |= part.left().next().is_some();
         }
         self.is_in_part = false;

@@ -3,7 +3,7 @@
 //! The shape only guides prompts, repair and coercion, so it may accept more than the schema does,
 //! but never less. A keyword that it does not model is told to the model, and left to the check.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
@@ -68,6 +68,8 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
         has_inner_ids: has_inner_ids(document),
         is_in_part: false,
         in_source: false,
+        followed_marks: HashSet::new(),
+        has_lost_mark: false,
         choices: 0,
         field_count: 0,
     };
@@ -89,6 +91,15 @@ pub fn import(document: &Value) -> Result<(Root, Slot), SchemaError> {
         return Err(SchemaError::new(format!(
             "the schema's objects have more than {MAX_FIELDS} fields, with their shared parts spelt out"
         )));
+    }
+    if subschemas::any_in_use(document, &|schema| {
+        schema.get(super::IN_SOURCE).is_some_and(|mark| mark != false)
+            && !importer.followed_marks.contains(&std::ptr::from_ref(schema).addr())
+    }) || importer.has_lost_mark
+    {
+        return Err(SchemaError::new(
+            r#"write "x-in-source": true on the value's own schema, and not in a condition, a pattern or a second definition of it"#,
+        ));
     }
     let bytes = 1024 * (subschemas::size(document).0 + importer.field_count)
         + 4096 * importer.local_checks.len()
@@ -151,7 +162,11 @@ pub(super) struct Importer<'s> {
     known: HashMap<(String, bool), usize>,
     has_inner_ids: bool,
     /// What is being read is under `x-in-source`.
-    in_source: bool,
+    pub in_source: bool,
+    /// The addresses of the schemas whose own `x-in-source` has been applied.
+    followed_marks: HashSet<usize>,
+    /// A field with that rule gave way to another definition of it.
+    pub has_lost_mark: bool,
     /// One part of a combined object is being read.
     pub is_in_part: bool,
     /// How many combined objects have had several forms.
@@ -206,7 +221,10 @@ impl<'s> Importer<'s> {
         let Value::Object(schema) = schema else { return self.leaf(any()) };
         let mut unread = Unread { schema, read: Vec::new() };
         let outer = self.in_source;
-        self.in_source = schema.get(super::IN_SOURCE).and_then(Value::as_bool).unwrap_or(outer);
+        if let Some(mark) = schema.get(super::IN_SOURCE).and_then(Value::as_bool) {
+            self.in_source = mark;
+            self.followed_marks.insert(std::ptr::from_ref(schema).addr());
+        }
         let slot = self.modelled(&mut unread);
         self.in_source = outer;
         let left: Vec<_> =
@@ -313,7 +331,7 @@ impl<'s> Importer<'s> {
     }
 
     /// A slot with no other inside it, under the rule that it inherits.
-    fn leaf(&self, slot: Slot) -> Slot {
+    pub(super) fn leaf(&self, slot: Slot) -> Slot {
         if self.in_source {
             Slot::owned(slot.shape, Rules::clone(&slot.rules).in_source())
         } else {
@@ -401,7 +419,7 @@ impl<'s> Importer<'s> {
         let fields = self.fields(unread);
         let unknown = match others {
             Some(Value::Bool(false)) => Unknown::Deny,
-            _ => Unknown::Keep(others.map_or_else(any, |others| self.slot(others))),
+            _ => Unknown::Keep(self.slot(others.unwrap_or(&Value::Null))),
         };
         bare_slot(match unknown {
             Unknown::Keep(values) if fields.is_empty() && !or_any_other => {
@@ -436,7 +454,7 @@ impl<'s> Importer<'s> {
             .into_iter()
             .flatten()
             .filter_map(Value::as_str);
-        let is_required: std::collections::HashSet<&str> = required.clone().collect();
+        let is_required: HashSet<&str> = required.clone().collect();
         let undescribed = required
             .filter(|key| properties.is_none_or(|properties| !properties.contains_key(*key)));
         let described =

@@ -109,6 +109,20 @@ fn too_deep(levels: usize, how: &str) -> SchemaError {
     SchemaError::new(format!("the schema is nested more than {levels} levels deep{how}"))
 }
 
+/// Whether `test` holds for any schema that the root applies, at any depth.
+pub fn any_in_use(document: &Value, test: &dyn Fn(&Map<String, Value>) -> bool) -> bool {
+    let (mut seen, mut pending) = (std::collections::HashSet::new(), vec![document]);
+    while let Some(schema) = pending.pop() {
+        if seen.insert(std::ptr::from_ref(schema)) {
+            if schema.as_object().is_some_and(test) {
+                return true;
+            }
+            pending.extend(applied(schema, document).into_iter().map(|(inner, _)| inner));
+        }
+    }
+    false
+}
+
 pub fn too_many_forms() -> SchemaError {
     SchemaError::new(
         "a reference leads back to itself with no object or array between, or through too many unions",

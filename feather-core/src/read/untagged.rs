@@ -166,6 +166,12 @@ impl<'a> Reader<'a> {
                 {
                     (Verdict::BreaksRule(broken), false)
                 }
+                // Listing the types that were expected would not say what is wrong.
+                (Verdict::NoneFits, Some(broken @ Form::Variant(index)))
+                    if self.body(trials.union, index).scoped.rules.in_source =>
+                {
+                    (Verdict::BreaksRule(broken), false)
+                }
                 (verdict, _) => (verdict, false),
             },
         })

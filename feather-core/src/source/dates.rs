@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::options::DateOrder;
 use crate::read::dates::Scanner;
-use crate::vocabulary::ORDINAL_ENDINGS;
+use crate::vocabulary::{HALVES_OF_DAY, ORDINAL_ENDINGS};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Moment {
@@ -74,7 +74,11 @@ fn date_at(text: &str, at: usize, order: Option<DateOrder>) -> Option<Found> {
         .or_else(|| rest.attempt(day_first))
         .or_else(|| rest.attempt(with_kanji))
     {
-        let span = span(rest)?;
+        // In `12 March 14, 2026` the 12 is not the day.
+        let span = span(rest).filter(|span| {
+            date.0 >= 100
+                || month_first(text, span.end - 2).is_none_or(|other| other.may_be_numbers)
+        })?;
         return found([date], span.clone(), text[span].bytes().all(|byte| byte.is_ascii_digit()));
     }
     let (first, mark) = (rest.number(1..=2)?, rest.skip_any(&["/", "-", "."])?);
@@ -150,15 +154,26 @@ fn time(rest: &mut Scanner<'_>) -> Option<Moment> {
 }
 
 fn time_at(text: &str, at: usize) -> Option<Found> {
-    let mut rest = Scanner(&text[at..]);
-    let time = time(&mut rest).filter(|_| is_whole(rest.0))?;
-    let written = &text[at..text.len() - rest.0.len()];
-    if written.matches(':').count() == 2
-        && rest.0.starts_with(['+', '-'])
-        && rest.0.as_bytes().get(6) != Some(&b':')
-    {
+    let (lead, mut rest) = (text[..at].trim_end_matches(' '), Scanner(&text[at..]));
+    let half = HALVES_OF_DAY
+        .iter()
+        .zip([0, 12])
+        .find_map(|(name, hours)| Some((lead.strip_suffix(name)?.len(), hours)));
+    let on_the_hour = |rest: &mut Scanner<'_>| {
+        let hour = rest.number(1..=2).filter(|hour| *hour < 24)?;
+        rest.skip_any(&["時"])
+            .filter(|_| !rest.0.starts_with(['間', '半']))
+            .map(|_| Moment::Time(hour, 0, 0, 0))
+    };
+    let mut time =
+        rest.attempt(time).or_else(|| on_the_hour(&mut rest)).filter(|_| is_whole(rest.0))?;
+    if let (Moment::Time(hour, ..), Some((_, hours))) = (&mut time, half) {
+        *hour = *hour % 12 + hours;
+    }
+    let has_seconds = text[at..text.len() - rest.0.len()].matches(':').count() == 2;
+    if has_seconds && rest.0.starts_with(['+', '-']) && rest.0.as_bytes().get(6) != Some(&b':') {
         rest.attempt(Scanner::offset);
     }
-    let span = at..text.len() - rest.0.len();
+    let span = half.map_or(at, |(start, _)| start)..text.len() - rest.0.len();
     Some(Found { readings: vec![time], span, may_be_numbers: false })
 }

@@ -26,7 +26,8 @@ pub struct Word {
 /// What to look for, and in which form of the source. `None` for a blank value.
 pub fn value(text: &str) -> Option<(String, Punctuation)> {
     let text = text.trim();
-    let is_phrase = text.contains(char::is_whitespace) && text.contains(char::is_alphanumeric);
+    let is_phrase = text.contains(|c: char| c.is_whitespace() || is_unspaced(c))
+        && text.contains(char::is_alphanumeric);
     let punctuation = if is_phrase { Punctuation::Dropped } else { Punctuation::Kept };
     // A full stop may be the sentence's, and a URL's last slash the parser's.
     let bare = Some(text.trim_end_matches(['.', ',', '/', '。'])).filter(|bare| !bare.is_empty());
@@ -77,8 +78,6 @@ enum Gap {
     None,
     /// A point or a comma straight after a digit, which may be inside a number.
     Mark(char),
-    Space,
-    Dash,
     Other,
 }
 
@@ -90,7 +89,16 @@ impl Folder {
                 self.gap = Gap::Other;
             }
             for part in part.to_uppercase().flat_map(char::to_lowercase) {
-                self.add(part, span.clone());
+                // Unicode does not count a stroke as an accent.
+                self.add(
+                    match part {
+                        'ł' => 'l',
+                        'ø' => 'o',
+                        'đ' => 'd',
+                        _ => part,
+                    },
+                    span.clone(),
+                );
             }
         });
     }
@@ -104,7 +112,7 @@ impl Folder {
     fn add(&mut self, c: char, span: Range<usize>) {
         let touches = self.gap == Gap::None;
         match c {
-            _ if c.is_whitespace() => return self.leave_out(Gap::Space),
+            _ if c.is_whitespace() => return self.gap = Gap::Other,
             '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => return,
             '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' => {
                 let word = self.folded.words.last_mut().filter(|_| touches);
@@ -122,14 +130,14 @@ impl Folder {
         self.folded.text.push(c);
     }
 
-    /// `1.5`, `1-5`, `1 5` and `15` all differ, and the first is one word.
+    /// `1.5`, `1 5` and `15` all differ, and the first is one word.
     fn before_digit(&mut self, span: Range<usize>) {
         let (gap, last) = (self.gap, self.last);
         match gap {
             Gap::Mark(mark) => self.folded.text.push(if mark == '.' { '.' } else { ' ' }),
-            Gap::Space | Gap::Dash | Gap::Other if last == Last::Digit => {
+            Gap::Other if last == Last::Digit => {
                 self.extend(false, span.start..span.start, Last::Other);
-                self.folded.text.push(if gap == Gap::Dash { '-' } else { ' ' });
+                self.folded.text.push(' ');
             }
             _ => {}
         }
@@ -147,22 +155,18 @@ impl Folder {
             '“' | '”' => '"',
             _ => c,
         };
-        if matches!(c, '.' | ',') && (self.last, self.gap) == (Last::Digit, Gap::None) {
+        // After four digits, a comma is more often between two cells.
+        let is_short =
+            || self.folded.text.bytes().rev().take(4).take_while(u8::is_ascii_digit).count() < 4;
+        if (c == '.' || c == ',' && is_short()) && (self.last, self.gap) == (Last::Digit, Gap::None)
+        {
             self.gap = Gap::Mark(c);
-        } else if self.punctuation == Punctuation::Kept {
+        } else if self.punctuation == Punctuation::Kept && !(c == ',' && self.last == Last::Digit) {
             self.extend(false, span, Last::Other);
             self.folded.text.push(c);
         } else {
-            self.leave_out(if c == '-' { Gap::Dash } else { Gap::Other });
+            self.gap = Gap::Other;
         }
-    }
-
-    fn leave_out(&mut self, more: Gap) {
-        self.gap = match (self.gap, more) {
-            (Gap::None | Gap::Space, _) => more,
-            (Gap::Dash, Gap::Space) => Gap::Dash,
-            _ => Gap::Other,
-        };
     }
 
     /// Makes `span` part of the last word if it `joins` it, and else starts a word.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dates;
 use super::figures::Plain;
 use crate::options::DecimalMark;
 use crate::read::coerce::{self, POINT_CURRENCIES, is_currency};
@@ -51,7 +52,7 @@ pub struct Scan<'s> {
     pub plain: &'s Plain<'s>,
     pub mark: Option<DecimalMark>,
     pub keep: &'s mut dyn FnMut(Exact, Range<usize>),
-    /// The end of the last number that had spaces between its groups.
+    /// The end of the last token that was read both as one number and as several.
     pub grouped_to: &'s mut usize,
 }
 
@@ -62,27 +63,32 @@ impl<'s> Scan<'s> {
 
     /// Keeps the readings of the token whose first digit is at `at`, and gives its end.
     pub fn number_at(&mut self, at: usize) -> usize {
-        let (text, end) = (self.text(), token_end(self.text(), at));
+        let (text, is_later_cell) =
+            (self.text(), at < *self.grouped_to && self.text()[..at].ends_with(','));
+        let end = token_end(text, at, !is_later_cell);
         let has_bare_point = text[..at].strip_suffix('.').is_some_and(|before| {
             !before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | ')'))
         });
         let token = at - usize::from(has_bare_point)..end;
-        if is_in_word(text, &token) {
-            return end;
-        }
-        // `2 150` may be one number or two cells.
-        if let Some(whole) = self.with_spaced_groups(&token) {
+        let comma = text[token.clone()].find(',').map(|len| token.start + len);
+        let is_named = is_in_word(text, &token);
+        if let Some(whole) = self.with_spaced_groups(&token).filter(|_| !is_named) {
+            // `2 150` may be one number or two cells.
             *self.grouped_to = whole.end;
             self.read(whole);
         }
-        self.read(token.clone()).unwrap_or_else(|| {
-            let mut start = token.start;
-            for cell in text[token].split([',', '_']) {
-                self.read(start..start + cell.len());
-                start += cell.len() + 1;
-            }
-            end
-        })
+        let read = if is_named { None } else { self.read(token.clone()) };
+        // So may `2,150`, between other commas that have no space after them.
+        let is_in_row = text[..at].ends_with(',')
+            || matches!(text.as_bytes()[end..], [b',', next, ..] if next != b' ');
+        let Some(comma) = comma.filter(|_| read.is_none() || is_in_row) else {
+            return read.unwrap_or(end);
+        };
+        *self.grouped_to = end.max(*self.grouped_to);
+        if !is_in_word(text, &(token.start..comma)) {
+            self.read(token.start..comma);
+        }
+        comma
     }
 
     fn with_spaced_groups(&self, first: &Range<usize>) -> Option<Range<usize>> {
@@ -95,7 +101,7 @@ impl<'s> Scan<'s> {
             && self.plain.is_single_space(end)
         {
             let group = end + 1;
-            end = token_end(text, group);
+            end = token_end(text, group, true);
             is_open = end == group + 3;
         }
         (end > first.end).then_some(first.start..end)
@@ -105,7 +111,8 @@ impl<'s> Scan<'s> {
     fn read(&mut self, token: Range<usize>) -> Option<usize> {
         let text = self.text();
         let (before, after) = (&text[..token.start], &text[token.end..]);
-        let uses_point = before.ends_with(POINT_CURRENCIES) || after.starts_with(['円', '元']);
+        let uses_point =
+            before.trim_end().ends_with(POINT_CURRENCIES) || after.starts_with(['円', '元']);
         let mark = self.mark.or(uses_point.then_some(DecimalMark::Point));
         let mut end = None;
         for bare in readings(&text[token.clone()], mark) {
@@ -130,11 +137,17 @@ impl<'s> Scan<'s> {
 }
 
 /// Past digits, the marks between them, and an exponent.
-fn token_end(text: &str, mut at: usize) -> usize {
+fn token_end(text: &str, mut at: usize, passes_commas: bool) -> usize {
     loop {
         at += match text.as_bytes()[at..] {
             [b'0'..=b'9', ..] => 1,
-            [b'.' | b',' | b'\'' | b'_' | b'e', b'0'..=b'9', ..] => 2,
+            [b',', b'0'..=b'9', ..]
+                if passes_commas
+                    && dates::around(text, at + 1, None).all(|found| found.may_be_numbers) =>
+            {
+                2
+            }
+            [b'.' | b'\'' | b'_' | b'e', b'0'..=b'9', ..] => 2,
             [b'e', b'+' | b'-', b'0'..=b'9', ..] => 3,
             _ => return at,
         };
@@ -146,15 +159,27 @@ fn is_in_word(text: &str, token: &Range<usize>) -> bool {
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let (before, after) = (&text[..token.start], &text[token.end..]);
     let prefix = &before[before.trim_end_matches(is_letter).len()..];
-    let is_amount = || {
-        let mut currencies =
-            CURRENCY_CODES.split_ascii_whitespace().chain(CURRENCY_LETTERS.split(' '));
-        text[token.clone()].contains(['.', ','])
-            || currencies.any(|code| code.eq_ignore_ascii_case(prefix))
-    };
+    let is_amount = || text[token.clone()].contains('.') || is_currency_code(prefix);
     !prefix.is_empty() && !is_amount()
         || after.starts_with(is_letter)
             && after.trim_start_matches(is_letter).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_currency_code(letters: &str) -> bool {
+    let mut codes = CURRENCY_CODES.split_ascii_whitespace().chain(CURRENCY_LETTERS.split(' '));
+    (2..=3).contains(&letters.len()) && codes.any(|code| code.eq_ignore_ascii_case(letters))
+}
+
+/// `text` without the `$`, `US$` or `USD ` that it ends with.
+fn before_currency(text: &str) -> &str {
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let named = text.trim_end();
+    let stem = named.trim_end_matches(is_letter);
+    match named.strip_suffix(is_currency) {
+        Some(rest) => rest.trim_end_matches(is_letter),
+        None if is_currency_code(&named[stem.len()..]) => stem,
+        None => text,
+    }
 }
 
 /// With no decimal mark, `1,234` has two.
@@ -173,20 +198,23 @@ fn readings(token: &str, mark: Option<DecimalMark>) -> impl Iterator<Item = Exac
 
 /// Whether each reading is negative, and where the number starts with its sign.
 fn signs(before: &str, after: &str) -> (&'static [bool], usize) {
-    let lead =
-        before.strip_suffix(' ').unwrap_or(before).strip_suffix(is_currency).unwrap_or(before);
+    let lead = before_currency(before);
     let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '%' | ')' | '-');
-    let tail = after.strip_prefix('%').unwrap_or(after);
+    let tail = after.trim_start().trim_start_matches(|c: char| c == '%' || is_currency(c));
+    let tail = tail
+        .split_at_checked(3)
+        .filter(|(code, _)| is_currency_code(code))
+        .map_or(tail, |(_, rest)| rest);
     match lead.strip_suffix('-') {
         // Not the dash in `10-20` or `INV-7`.
         Some(rest) if !rest.ends_with(is_word) => (&[true], rest.len()),
         // Accounts write a loss so, but the same marks have other uses.
         _ if lead.trim_end().ends_with(['(', '（'])
             && tail.trim_start().starts_with([')', '）'])
-            || lead.ends_with(['▲', '△'])
-            || after
-                .strip_prefix('-')
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) =>
+            || lead.trim_end().ends_with(['▲', '△'])
+            || after.strip_prefix('-').is_some_and(|rest| {
+                !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-' || is_currency(c))
+            }) =>
         {
             (&[false, true], before.len())
         }
@@ -230,7 +258,7 @@ fn with_kanji(first: &Exact, text: &str, mut at: usize) -> Option<(Exact, usize)
         terms[from..].iter_mut().for_each(|term| *term = term.clone().scaled(power));
         (settled, at) = (if power < 4 { settled } else { terms.len() }, end);
         if terms.len() < MAX_TERMS && text[at..].starts_with(|c: char| c.is_ascii_digit()) {
-            at = token_end(text, end);
+            at = token_end(text, end, true);
             terms.push(readings(&text[end..at], Some(DecimalMark::Point)).next()?);
         }
     }

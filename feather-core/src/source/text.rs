@@ -57,7 +57,8 @@ impl TextIndex {
 
     fn search(&self, value: &[u8]) -> Spans {
         let text = self.folded.text.as_bytes();
-        let span = |at: usize| self.whole_words(at..at + value.len());
+        let is_address = value.contains(&b'@');
+        let span = |at: usize| self.whole_words(at..at + value.len(), is_address);
         let is_one_of_many = self.searches.fetch_add(1, Ordering::Relaxed) >= PASSES_BEFORE_SORTING;
         match is_one_of_many.then(|| self.candidates(value)) {
             Some(starts) if starts.len().saturating_mul(value.len()) <= text.len() => {
@@ -88,12 +89,23 @@ impl TextIndex {
     }
 
     /// The span in the source, if both ends of `found` fall between words.
-    fn whole_words(&self, found: Range<usize>) -> Option<Range<usize>> {
+    fn whole_words(&self, found: Range<usize>, is_address: bool) -> Option<Range<usize>> {
         let Folded { text, words } = &self.folded;
         let word_at = |at| words.binary_search_by_key(&at, |word| word.at).ok();
         let first = word_at(found.start)?;
         let next = if found.end == text.len() { words.len() } else { word_at(found.end)? };
-        Some(words[first].span.start..words[next - 1].span.end)
+        // `smith@acme.com` is not in `john.smith@acme.com.au`.
+        let joins = |mark: usize| match words.get(mark.wrapping_sub(1)..mark + 2) {
+            Some([before, mark, after]) => {
+                text[mark.at..].starts_with(['.', '-', '_', '+'])
+                    && text[after.at..].starts_with(char::is_alphanumeric)
+                    && before.span.end == mark.span.start
+                    && mark.span.end == after.span.start
+            }
+            _ => false,
+        };
+        let is_part = is_address && (joins(first.saturating_sub(1)) || joins(next));
+        (!is_part).then(|| words[first].span.start..words[next - 1].span.end)
     }
 }
 

@@ -52,3 +52,4 @@ pub const REASONING: List = &["思考"];
 pub const REASONING_HEADING: List = &["思考プロセス"];
 /// Each with its power of ten.
 pub const SCALES: &[(char, i64)] = &[('百', 2), ('千', 3), ('万', 4), ('萬', 4), ('億', 8), ('亿', 8), ('兆', 12)];
+pub const HALVES_OF_DAY: List = &["午前", "午後"];

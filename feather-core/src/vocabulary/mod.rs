@@ -8,7 +8,7 @@ mod ja;
 mod words;
 
 pub use en::{MONTHS, ORDINAL_ENDINGS, SCALES, SHORT_SCALES, WEEKDAYS};
-pub use ja::SCALES as KANJI_SCALES;
+pub use ja::{HALVES_OF_DAY, SCALES as KANJI_SCALES};
 pub use words::Words;
 
 /// The common codes of ISO 4217, without those that are also words or units, such as `CUP`.

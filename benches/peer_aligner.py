@@ -9,7 +9,8 @@ from pathlib import Path
 
 from langextract import data, resolver
 
-WORDS: list[str] = "the supplier shall deliver goods within days of written notice and pay any fee due under this clause".split()
+CLAUSE: str = "the supplier shall deliver goods within days of written notice and pay any fee due under this clause"
+WORDS: list[str] = CLAUSE.split()
 
 
 def document() -> tuple[str, list[tuple[str, object]]]:

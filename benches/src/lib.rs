@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+pub mod everyday;
 pub mod peers;
 pub mod timing;
 pub mod types;

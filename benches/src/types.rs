@@ -13,6 +13,7 @@ macro_rules! targets {
         $item
     )*};
 }
+pub(crate) use targets;
 
 targets! {
     pub struct Order {

@@ -57,13 +57,6 @@ pub fn fenced(json: &str) -> String {
     )
 }
 
-/// A heading, a citation, inline code and a `<`, as chat models write around a fence.
-pub fn in_markdown(json: &str) -> String {
-    format!(
-        "## Result\n\nI read the source [1] and kept `rows` where n < 50.\n\n```json\n{json}\n```\n\n**Note:** all values are from page 2."
-    )
-}
-
 pub fn invoice(items: usize) -> Invoice {
     let mut rng = Rng::with_seed(1);
     let item = |_| {

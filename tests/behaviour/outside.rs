@@ -77,6 +77,17 @@ const TELLING: [&str; 32] = [
     ", \"b\"",
 ];
 
+/// What the shortcut stops at, and the words that matter beside it.
+#[rustfmt::skip]
+const FRAGMENTS: &[&str] = &[
+    "\n", "\n", "\n\n", "\r\n", " ", " ", " ", ". ", ".", "!", "? ", ": ", ":", ":", ", ", ",", "**", "**", "`", "## ", "- ", "* ", "> ", "_",
+    "(", ")", "[1]", "[12]", "[see here]", "[x](y)", "[THINK]", "[true]", "[", "]", "}", "<", "< 5", "<b>", "|", "|-", " |", "~", "~~~", "\\", ";",
+    "\"", "'", "“", "”", "—", "…", "...", "。", "：", "、", "，", "！", "｝", "◁", "\u{a0}", "\u{feff}", "é", "結果", "訂正", "例えば", "残り", "回答",
+    "```\n", "```json\n", "```yaml\n", "Here it is", "Here it is", "the rows", "is", "Wait", "Actually", "example", "Final answer", "Answer",
+    "name", "Name", "note", "Note", "Unit price", "items", "age", "tool", "call", "f", "analysis", "Thinking...", "3 more", "truncated",
+    "41", "-", "+", "true", "null", "\"b\"", "a=", "//", "/*", "*/", "1.",
+];
+
 #[test]
 fn the_shortcut_gives_what_the_search_gives() {
     fn compare<T: StructuredOutput + Serialize>(reply: &str, options: Options) {
@@ -93,10 +104,17 @@ fn the_shortcut_gives_what_the_search_gives() {
         .filter(|case| case.reply.starts_with(['{', '[']) && case.reply.len() < 400)
         .collect();
     let lines = [&HARMLESS[..], &TELLING].concat();
-    for _ in 0..30_000 {
+    for round in 0..20_000 {
         let case = cases[rng.usize(..cases.len())];
-        let [open, close] = [["", ""], ["\n", "\n"], ["\n```json\n", "\n```\n"]][rng.usize(..3)];
-        let (before, after) = (several(&mut rng, &lines, 1), several(&mut rng, &lines, 2));
+        let [open, close] =
+            [["", ""], ["\n", "\n"], [": ", "\n"], ["\n```json\n", "\n```\n"]][rng.usize(..4)];
+        let mut prose = |most| match round % 4 {
+            0 => several(&mut rng, &lines, most),
+            _ => (0..rng.usize(..2) * rng.usize(..7))
+                .map(|_| FRAGMENTS[rng.usize(..FRAGMENTS.len())])
+                .collect(),
+        };
+        let (before, after) = (prose(1), prose(2));
         let reply = format!("{}{open}{}{close}{}", before.trim_end(), case.reply, after.trim_end());
         let mode = if rng.u8(..8) == 0 { Mode::Salvage } else { Mode::Repair };
         with_type!(

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::report::quote;
 use crate::syntax::lookahead::{self, last_words};
+use crate::syntax::scan::ByteSet;
 use crate::syntax::tags::Tag;
 use crate::syntax::{lists, scan};
 use crate::vocabulary::*;
@@ -109,14 +110,32 @@ pub fn sentence(before: &str) -> &str {
         }
         _ => false,
     };
-    text[(1..body.len()).rfind(ends_sentence).unwrap_or(0)..].trim_ascii_start()
+    const LAST_BYTES: ByteSet = ByteSet::of(b".!?\n\x81\x82\x9f");
+    let ends = body.iter().enumerate().rev().skip(1).filter(|(_, byte)| LAST_BYTES.has(**byte));
+    text[ends.map(|(at, _)| at + 1).find(ends_sentence).unwrap_or(0)..].trim_ascii_start()
 }
 
-/// Whether ASCII prose has a word for an example.
+/// Whether `prose` has a word for an example.
 #[inline(always)]
-pub fn speaks_of_example(prose: &str) -> bool {
+pub fn may_speak_of_example(prose: &str) -> bool {
     const PAIRS: [[u8; 2]; EXAMPLE.ascii_len()] = EXAMPLE.rare_pairs();
-    scan::may_have_pair(prose.as_bytes(), &PAIRS) && EXAMPLE.occur_in(prose)
+    static WORDS: AnyOf = AnyOf::new(&[EXAMPLE]);
+    scan::may_have_pair(prose.as_bytes(), &PAIRS) && WORDS.occur_in(prose)
+}
+
+/// The sentence at `at`, without the Markdown that it starts with.
+#[inline(always)]
+pub fn past_markdown(text: &str, at: usize) -> &str {
+    const MARKDOWN: ByteSet = ByteSet::of(b" \t*_#>(");
+    &text[at
+        + text.as_bytes()[at..].iter().take(16).take_while(|byte| MARKDOWN.has(**byte)).count()..]
+}
+
+/// Where the sentence at `at` takes back what came before, if it does.
+#[inline(always)]
+pub fn retraction_at(text: &str, at: usize) -> Option<usize> {
+    let words = past_markdown(text, at);
+    retracts(words).then(|| text.len() - words.len())
 }
 
 /// Whether a sentence calls the value after it an example. "Your template", "the sample text" and
@@ -176,6 +195,6 @@ pub fn retracts(text: &str) -> bool {
         RETRACTION.strip_prefix(text).is_some()
             || EXCLAIMED_RETRACTION.strip_prefix(text).is_some_and(is_exclaimed)
     }
-    [RETRACTION, EXCLAIMED_RETRACTION, FILLER].iter().any(|words| words.may_start(text.as_bytes()))
-        && does(text)
+    static OPENERS: AnyOf = AnyOf::new(&[RETRACTION, EXCLAIMED_RETRACTION, FILLER]);
+    OPENERS.may_start(text.as_bytes()) && does(text)
 }

@@ -26,13 +26,27 @@ pub enum Suspect {
 }
 
 /// The literal that the sentence at `at` consists of, if it does.
-pub fn literal_at(text: &str, at: usize) -> Option<Suspect> {
+#[inline(always)]
+pub fn literal_in_sentence(text: &str, at: usize) -> Option<Suspect> {
+    let is_prose = matches!(
+        lead::past_markdown(text, at).as_bytes(),
+        [b'A'..=b'Z' | b'`' | b'\n' | 0xe4..=0xe9, ..] | [0xe3, 0x81..=0xbf, ..] | [b'-', b' ', b'*' | b'`', ..]
+    );
+    if is_prose { None } else { literal_at(text, at) }
+}
+
+#[inline(never)]
+fn literal_at(text: &str, at: usize) -> Option<Suspect> {
     let line = lookahead::skip_blanks(&text[at..]);
     let line = if line.starts_with("/*") { lookahead::skip_gap(line) } else { line };
     let after_comma = lookahead::after(line, Punct::Comma)
         .map(|rest| lookahead::skip_spaces(rest.trim_start_matches(',')));
     let item = after_comma.unwrap_or(line);
     let item = item.strip_prefix("- ").unwrap_or(item);
+    // No literal has a second word.
+    let letters = item.bytes().take(16).take_while(u8::is_ascii_alphabetic).count();
+    (letters == 0 || !matches!(item.as_bytes()[letters..], [b' ', b'a'..=b'z', ..]))
+        .then_some(())?;
     let len = quoted_len(item)
         .or_else(|| unquoted::literal_len(item).filter(|len| !item[..*len].ends_with('.')))?;
     let next = lookahead::skip_blanks(&item[len..]);
@@ -277,6 +291,11 @@ impl<'t> DeclaredKeys<'t> {
             is_answer,
             is_final,
         })
+    }
+
+    /// Whether `label` is in quotes, or ends with one of them.
+    pub fn may_hold(&mut self, label: &str) -> bool {
+        quoted_key(label).is_some() || self.find(None, label).is_some()
     }
 
     /// The folded key that the label ends with, if it is declared, and its field.

@@ -5,6 +5,7 @@ mod attempts;
 pub mod brackets;
 mod choose;
 mod echo;
+mod endings;
 mod given;
 pub mod lead;
 mod lists;

@@ -24,8 +24,18 @@ pub struct Json<'j> {
 /// Whether a reply whose JSON is accepted may hold another answer, which the search can't see.
 pub fn may_hold_rival(reply: &str, json: &Range<usize>) -> bool {
     [&reply[..json.start], &reply[json.end..]].iter().any(|text| {
-        ["|-", "| -", "|:", "| :", "```y", "```csv", "call:"].iter().any(|mark| text.contains(mark))
+        memchr::memchr3_iter(b'|', b'`', b':', text.as_bytes()).any(|at| {
+            let (before, rest) = text.split_at(at);
+            starts_table_rule(rest)
+                || rest.starts_with("```y")
+                || rest.starts_with("```csv")
+                || rest.starts_with(':') && before.ends_with("call")
+        })
     })
+}
+
+pub fn starts_table_rule(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'|', b'-' | b':', ..] | [b'|', b' ', b'-' | b':', ..])
 }
 
 /// Whether the reply is one fenced block of YAML and nothing else, so that there is nothing to search.

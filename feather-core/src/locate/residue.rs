@@ -104,19 +104,10 @@ impl<'t> Residue<'t> {
 
     fn start_sentence(&mut self, at: usize) {
         self.clause = at;
-        let marks = self.text.as_bytes()[at..]
-            .iter()
-            .take(16)
-            .take_while(|byte| b" \t*_#>(".contains(byte));
-        let rest = &self.text[at + marks.count()..];
-        if lead::retracts(rest) {
-            self.retraction = Some((Cause::Retracted, self.text.len() - rest.len()));
+        if let Some(at) = lead::retraction_at(self.text, at) {
+            self.retraction = Some((Cause::Retracted, at));
         }
-        if !rest.starts_with(|c: char| c.is_ascii_uppercase() || c == '`' || c == '\n')
-            && let Some(literal) = members::literal_at(self.text, at)
-        {
-            self.suspects.push(literal);
-        }
+        self.suspects.extend(members::literal_in_sentence(self.text, at));
     }
 
     /// Balanced brackets cancel, with what they hold.
@@ -332,12 +323,7 @@ impl<'t> Residue<'t> {
         let is_list = request.view.list_element().is_some()
             || lookahead::opener(attempt.source(text)) == Some(Within::List);
         let omits = || {
-            let lines = [
-                lookahead::first_line(next),
-                next.trim_end().rsplit('\n').next().unwrap_or_default(),
-            ];
-            (is_list || text[attempt.span.clone()].contains('['))
-                && lines.into_iter().any(omission::is_in_sentence)
+            (is_list || text[attempt.span.clone()].contains('[')) && omission::follows_list(next)
         };
         self.objection
             .or_else(|| self.retraction_after(end))

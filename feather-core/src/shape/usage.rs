@@ -40,6 +40,19 @@ pub fn named_types(root: View<'_>) -> Vec<Repeated<'_>> {
     types
 }
 
+/// Whether `test` holds for `root`, or for any view inside it.
+pub fn any_inside(root: View<'_>, test: &mut dyn FnMut(View<'_>) -> bool) -> bool {
+    let (mut seen, mut pending) = (HashMap::<Identity, usize>::new(), vec![root]);
+    while let Some(view) = pending.pop() {
+        if test(view) {
+            return true;
+        } else if seen.insert(view.shape.identity(), 0).is_none() {
+            pending.extend(children(view).into_iter().map(|(child, _)| child));
+        }
+    }
+    false
+}
+
 /// What stands directly inside a shape, and whether it is under a key that may be absent.
 pub fn children(view: View<'_>) -> Vec<(View<'_>, bool)> {
     let always = |child| (child, false);

@@ -1,7 +1,5 @@
 //! A type with an `in_source` field is never read without a source, whatever the reply holds.
 
-use std::collections::HashSet;
-
 use crate::options::Options;
 use crate::report::{Cause, Error, Path};
 use crate::shape::cache::Cache;
@@ -28,13 +26,5 @@ fn no_source(view: View<'_>) -> Error {
 
 #[cold]
 fn has_rule(root: View<'_>) -> bool {
-    let (mut seen, mut pending) = (HashSet::new(), vec![root]);
-    while let Some(view) = pending.pop() {
-        if view.scoped.rules.in_source {
-            return true;
-        } else if seen.insert(view.shape.identity()) {
-            pending.extend(usage::children(view).into_iter().map(|(child, _)| child));
-        }
-    }
-    false
+    usage::any_inside(root, &mut |view| view.scoped.rules.in_source)
 }

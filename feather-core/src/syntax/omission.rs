@@ -1,7 +1,8 @@
 //! The ways in which a model says that it has left something out.
 
-use super::lookahead::last_words;
-use crate::vocabulary::{COMPARISON, ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
+use super::lookahead::{first_line, last_words};
+use super::scan;
+use crate::vocabulary::{AnyOf, COMPARISON, ET_CETERA, MORE, NEGATION, OFFER, OMISSION, PART};
 
 const ELLIPSES: [char; 3] = ['…', '⋯', '⋮'];
 
@@ -41,7 +42,7 @@ pub fn is_in_sentence(sentence: &str) -> bool {
     let sentence = sentence.trim_start_matches([' ', '*', '_', '-', '>']);
     if starts_with_ellipsis(sentence.trim_start_matches(['(', '[', '/', '#', ' '])) {
         return true;
-    } else if !may_be_in(sentence) {
+    } else if !has_words(sentence) {
         return false;
     }
     let is_aside = sentence.starts_with(['(', '[', '（', '/', '+']) || sentence.starts_with("and ");
@@ -62,8 +63,24 @@ pub fn is_in_sentence(sentence: &str) -> bool {
         || MORE.find_all(sentence).any(|found| is_about_rows(&found) && !is_denied(found.start))
 }
 
-/// Whether `prose` has any of the words that say so.
+/// Whether the first or the last line of the prose after a list says so.
+pub fn follows_list(prose: &str) -> bool {
+    [first_line(prose), prose.trim_end().rsplit('\n').next().unwrap_or_default()]
+        .into_iter()
+        .any(is_in_sentence)
+}
+
+/// A quick test that any prose passes in which a sentence says so.
 #[inline]
-pub fn may_be_in(prose: &str) -> bool {
-    MORE.or_occur_in(OMISSION, prose)
+pub fn may_be_in_sentence(prose: &str) -> bool {
+    let mut stops = scan::find_all(prose.as_bytes(), 0, |block| {
+        scan::equal(block, b'.') | scan::equal(block, 0xe2)
+    });
+    stops.any(|at| starts_with_ellipsis(&prose[at..])) || has_words(prose)
+}
+
+#[inline]
+fn has_words(prose: &str) -> bool {
+    static WORDS: AnyOf = AnyOf::new(&[MORE, OMISSION]);
+    WORDS.occur_in(prose)
 }

@@ -66,7 +66,7 @@ pub fn find_all(
 
 /// The last 16 bytes, padded at the front if there are fewer.
 #[inline(always)]
-fn last_block(bytes: &[u8]) -> u8x16 {
+pub fn last_block(bytes: &[u8]) -> u8x16 {
     #[cold]
     fn padded(bytes: &[u8]) -> [u8; 16] {
         let mut block = [0; 16];
@@ -139,7 +139,7 @@ pub fn same(a: &str, b: &str) -> bool {
 }
 
 #[inline(always)]
-fn between(block: u8x16, first: u8, last: u8) -> u8x16 {
+pub fn between(block: u8x16, first: u8, last: u8) -> u8x16 {
     equal((block - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
 }
 
@@ -179,13 +179,14 @@ pub fn load_last(bytes: &[u8], at: usize) -> Option<(u8x16, usize)> {
     load(bytes, at).map(|block| (block, 0)).or_else(last)
 }
 
-/// Whether `bytes` may hold one of `pairs` of small letters, in any case.
+/// Whether `bytes` may hold one of `pairs` of small letters, in any case, or is not ASCII.
 #[inline(always)]
 pub fn may_have_pair<const N: usize>(bytes: &[u8], pairs: &[[u8; 2]; N]) -> bool {
     let Some(last) = bytes.len().checked_sub(17) else { return !bytes.is_empty() };
     let (mut found, mut at) = (u8x16::splat(0), 0);
     while let [Some(first), Some(second)] = [0, 1].map(|next| load(bytes, at.min(last) + next)) {
         let [first, second] = [first, second].map(|block| block | u8x16::splat(0x20));
+        found |= first | second;
         for [a, b] in pairs {
             found |= equal(first, *a) & equal(second, *b);
         }

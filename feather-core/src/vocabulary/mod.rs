@@ -9,7 +9,7 @@ mod words;
 
 pub use en::{MONTHS, ORDINAL_ENDINGS, SCALES, SHORT_SCALES, WEEKDAYS};
 pub use ja::{HALVES_OF_DAY, SCALES as KANJI_SCALES};
-pub use words::Words;
+pub use words::{AnyOf, Words};
 
 /// The common codes of ISO 4217, without those that are also words or units, such as `CUP`.
 pub const CURRENCY_CODES: &str = "USD EUR GBP JPY CNY CHF CAD AUD NZD INR KRW SGD HKD TWD SEK NOK \
@@ -22,7 +22,11 @@ pub const CURRENCY_LETTERS: &str = "RM RS RP KR FR RMB";
 macro_rules! declare {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
-        pub const $name: &Words = &Words::new(en::$name, ja::$name);
+        pub const $name: &Words = {
+            // A constant would be copied into each part of the program that names it.
+            static WORDS: Words = Words::new(en::$name, ja::$name);
+            &WORDS
+        };
     )*};
 }
 

@@ -10,9 +10,83 @@ pub struct Words {
     spaced: &'static [&'static str],
     /// Of a language with no spaces. They match anywhere.
     unspaced: &'static [&'static str],
+    starts: Starts,
+}
+
+/// How some words start. Most words of a text are ruled out by this alone.
+#[derive(Clone, Copy)]
+struct Starts {
     /// For each first letter of a spaced word, one bit for each second letter, or bit 0 for any
-    /// other byte. Most words of a text are ruled out by this alone.
-    starts: [u32; 32],
+    /// other byte.
+    letters: [u32; 32],
+    /// The same for the second and the third byte of an unspaced word.
+    wide: [u64; 64],
+}
+
+impl Starts {
+    const fn of(lists: &[&Words]) -> Self {
+        let (mut starts, mut lists) = (Self { letters: [0; 32], wide: [0; 64] }, lists);
+        while let [list, other_lists @ ..] = lists {
+            starts = starts.with(list.spaced, list.unspaced);
+            lists = other_lists;
+        }
+        starts
+    }
+
+    const fn with(mut self, mut spaced: &[&str], mut unspaced: &[&str]) -> Self {
+        while let [word, others @ ..] = spaced {
+            let word = word.as_bytes();
+            self.letters[letter(word[0])] |= 1 << if word.len() > 1 { letter(word[1]) } else { 0 };
+            spaced = others;
+        }
+        while let [word, others @ ..] = unspaced {
+            self.wide[word.as_bytes()[1] as usize % 64] |= 1 << (word.as_bytes()[2] % 64);
+            unspaced = others;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn admit(&self, text: &[u8]) -> bool {
+        match *text {
+            [first @ ..0x80, second, ..] => {
+                self.letters[usize::from(first) % 32] >> letter(second) & 1 == 1
+            }
+            [first @ ..0x80] => self.letters[usize::from(first) % 32] & 1 == 1,
+            [_, second, third, ..] => self.wide[usize::from(second) % 64] >> (third % 64) & 1 == 1,
+            _ => false,
+        }
+    }
+}
+
+/// Several lists that are searched in one pass.
+pub struct AnyOf {
+    lists: &'static [&'static Words],
+    starts: Starts,
+}
+
+impl AnyOf {
+    pub const fn new(lists: &'static [&'static Words]) -> Self {
+        Self { lists, starts: Starts::of(lists) }
+    }
+
+    /// A quick test that `text` passes if it starts with a word of any of them.
+    #[inline(always)]
+    pub fn may_start(&self, text: &[u8]) -> bool {
+        self.starts.admit(text)
+    }
+
+    #[inline(never)]
+    pub fn occur_in(&self, text: &str) -> bool {
+        for at in word_starts(text.as_bytes()) {
+            if self.may_start(&text.as_bytes()[at..])
+                && self.lists.iter().any(|words| words.strip_prefix(&text[at..]).is_some())
+            {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 const fn letter(byte: u8) -> usize {
@@ -24,24 +98,7 @@ impl Words {
         spaced: &'static [&'static str],
         unspaced: &'static [&'static str],
     ) -> Self {
-        let (mut starts, mut rest) = ([0; 32], spaced);
-        while let [word, others @ ..] = rest {
-            let word = word.as_bytes();
-            starts[letter(word[0])] |= 1 << if word.len() > 1 { letter(word[1]) } else { 0 };
-            rest = others;
-        }
-        Self { spaced, unspaced, starts }
-    }
-
-    /// A quick test that `text` passes if it starts with one of them.
-    #[inline(always)]
-    pub fn may_start(&self, text: &[u8]) -> bool {
-        match *text {
-            [] => false,
-            [first, ..] if !first.is_ascii() => !self.unspaced.is_empty(),
-            [first] => self.starts[letter(first)] & 1 == 1,
-            [first, second, ..] => self.starts[letter(first)] >> letter(second) & 1 == 1,
-        }
+        Self { spaced, unspaced, starts: Starts::of(&[]).with(spaced, unspaced) }
     }
 
     /// Whether `text` is one of them.
@@ -52,19 +109,22 @@ impl Words {
     /// What follows the longest one that `text` starts with.
     #[inline]
     pub fn strip_prefix<'t>(&self, text: &'t str) -> Option<&'t str> {
-        self.may_start(text.as_bytes()).then(|| self.after_longest(text))?
+        self.starts.admit(text.as_bytes()).then(|| self.after_longest(text))?
     }
 
     #[inline(never)]
     fn after_longest<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let first = *text.as_bytes().first()?;
+        let (first, second) =
+            (*text.as_bytes().first()?, text.as_bytes().get(1).copied().unwrap_or(0));
         let longest = if first.is_ascii() {
-            let starts_alike = |word: &&&str| word.as_bytes()[0] == first | 0x20;
+            let starts_alike = |word: &&&str| matches!(word.as_bytes(), [own, rest @ ..] if *own == first | 0x20 && rest.first().is_none_or(|own| letter(*own) == letter(second)));
             self.spaced.iter().filter(starts_alike).filter_map(|word| spelt_len(text, word)).max()
         } else {
             self.unspaced
                 .iter()
-                .filter(|word| text.starts_with(**word))
+                .filter(|word| {
+                    word.as_bytes().get(2) == text.as_bytes().get(2) && text.starts_with(**word)
+                })
                 .map(|word| word.len())
                 .max()
         };
@@ -75,24 +135,13 @@ impl Words {
     #[inline]
     pub fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         let starts =
-            word_starts(text.as_bytes()).filter(|at| self.may_start(&text.as_bytes()[*at..]));
+            word_starts(text.as_bytes()).filter(|at| self.starts.admit(&text.as_bytes()[*at..]));
         starts.filter_map(move |at| Some(at..text.len() - self.strip_prefix(&text[at..])?.len()))
     }
 
     #[inline]
     pub fn occur_in(&self, text: &str) -> bool {
         self.find_all(text).next().is_some()
-    }
-
-    /// Whether any of these or of `others` is in `text`, found in one pass.
-    #[inline]
-    pub fn or_occur_in(&self, others: &Self, text: &str) -> bool {
-        word_starts(text.as_bytes()).any(|at| {
-            [self, others].iter().any(|words| {
-                words.may_start(&text.as_bytes()[at..])
-                    && words.after_longest(&text[at..]).is_some()
-            })
-        })
     }
 
     /// Whether `text`, which should be short, ends with one of them.

@@ -1,9 +1,9 @@
 //! Valid JSON, alone and in prose, against serde_json and sonic-rs with garde.
 
-use feather_benches::peers;
 use feather_benches::timing::{self, job, race, show};
 use feather_benches::types::{Invoice, Order};
 use feather_benches::workloads::{self, Target, Visitor};
+use feather_benches::{everyday, peers};
 
 #[derive(Default)]
 struct Table {
@@ -37,23 +37,28 @@ impl Visitor for Table {
     }
 }
 
-/// The same workloads, with Markdown around the fence.
+/// The same workloads, with each kind of Markdown around the fence.
 #[derive(Default)]
 struct InMarkdown(Table);
 
 impl Visitor for InMarkdown {
     fn visit<T: Target>(&mut self, name: &str, json: &str) {
-        println!("| {name} | {} |", self.0.cells::<T>(&workloads::in_markdown(json)));
+        let cells = everyday::MARKDOWN.map(|(_, before, after)| {
+            let cells = self.0.cells::<T>(&format!("{before}\n\n```json\n{json}\n```\n\n{after}"));
+            cells.rsplit_once(" | ").map_or("", |(over_serde, _)| over_serde).replace(" |", ",")
+        });
+        println!("| {name} | {} |", cells.join(" | "));
     }
 }
 
 pub fn markdown() {
     timing::heading(
         "Markdown around the fence",
-        &["workload", "Feather", "serde_json", "sonic-rs"],
+        &[&["workload"][..], &everyday::MARKDOWN.map(|(name, ..)| name)].concat(),
     );
     let mut table = InMarkdown::default();
     workloads::core(&mut table);
+    everyday::visit(&mut table);
     println!("\nserde_json + garde: {}", timing::summary(&table.0.over_serde));
 }
 
@@ -65,6 +70,7 @@ pub fn run() {
     let mut table = Table::default();
     workloads::core(&mut table);
     workloads::wide(&mut table);
+    everyday::visit(&mut table);
     let mut invoice = workloads::invoice(9);
     invoice.items[6].quantity = 0;
     table.visit::<Invoice>("fails a rule", &workloads::pretty(&invoice));

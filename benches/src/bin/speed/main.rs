@@ -5,6 +5,8 @@ mod damaged;
 mod drop_in;
 mod entry_points;
 #[cfg(feature = "schemas")]
+mod public;
+#[cfg(feature = "schemas")]
 mod schemas;
 #[cfg(feature = "schemas")]
 mod tools;
@@ -21,6 +23,8 @@ fn main() {
         ("schemas", schemas::run),
         #[cfg(feature = "schemas")]
         ("tools", tools::run),
+        #[cfg(feature = "schemas")]
+        ("public", public::run),
         ("stream", entry_points::stream),
         ("others", entry_points::others),
     ];

@@ -165,7 +165,7 @@ impl Schema {
 
     /// See [`StructuredOutput::dump_prompt`].
     pub fn dump_prompt(&self) -> String {
-        self.dump_prompt_with(&PromptOptions::new())
+        prompt::render_default(&self.0.root)
     }
 
     /// See [`StructuredOutput::dump_prompt_with`].

@@ -31,7 +31,7 @@ use crate::syntax::escapes;
 pub trait StructuredOutput: Read + Sized + 'static {
     /// The text that tells a model what to answer. Put it after the source document.
     fn dump_prompt() -> String {
-        Self::dump_prompt_with(&PromptOptions::new())
+        Schema::described::<Self>().dump_prompt()
     }
 
     /// Like [`dump_prompt`](Self::dump_prompt), in another style or locale.

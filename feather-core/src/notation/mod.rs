@@ -103,6 +103,7 @@ pub struct Nested<'t> {
 }
 
 #[cfg(not(feature = "notations"))]
+#[inline(always)]
 pub fn nested<'t>(
     block: Block<'t>,
     _: &'t str,

@@ -16,7 +16,56 @@ use crate::shape::wording::Wording;
 use crate::shape::{Root, View, sample};
 use crate::syntax::Within;
 
+/// Adds the parts that show the form of the answer, and gives the line to close with.
+type Describe<'d> = dyn Fn(&mut Vec<String>, Wording) -> Option<Phrase<'static>> + 'd;
+
+/// Apart from `render`, so that a program which needs no other style links none.
+pub fn render_default(root: &Root) -> String {
+    around(root, &PromptOptions::new(), &|parts, wording| as_template(parts, root.view(), wording))
+}
+
 pub fn render(root: &Root, options: &PromptOptions) -> String {
+    let (view, shows_sample) =
+        (root.view(), matches!(options.style, PromptStyle::Example | PromptStyle::Fields));
+    around(root, options, &|parts, wording| match (
+        options.style,
+        shows_sample.then(|| valid_sample(root)).flatten(),
+    ) {
+        (PromptStyle::Example, Some(sample)) => {
+            parts.push(example::commented(&sample, view, wording));
+            parts.extend(fields::unions(view, wording));
+            None
+        }
+        (PromptStyle::Fields, sample) => {
+            parts.extend(fields::render(view, wording));
+            parts.extend(sample.map(|sample| {
+                format!("{}\n{}", wording.say(Phrase::ExampleHeading), example::plain(&sample))
+            }));
+            Some(Phrase::JsonOnly)
+        }
+        (PromptStyle::Template | PromptStyle::Example, _) => as_template(parts, view, wording),
+        #[cfg(feature = "json-schema-export")]
+        (PromptStyle::JsonSchema, _) => {
+            parts.push(format!(
+                "{}\n{}",
+                wording.say(Phrase::SchemaIntroduction),
+                crate::json_schema::for_prompt(root)
+            ));
+            Some(Phrase::SchemaOnly)
+        }
+    })
+}
+
+fn as_template(
+    parts: &mut Vec<String>,
+    view: View<'_>,
+    wording: Wording,
+) -> Option<Phrase<'static>> {
+    parts.extend(template::render(view, wording));
+    Some(Phrase::JsonOnly)
+}
+
+fn around(root: &Root, options: &PromptOptions, describe: &Describe<'_>) -> String {
     let view = root.view();
     let wording = Wording(options.locale.unwrap_or_else(|| view.locale()));
     let say = |phrase| wording.say(phrase);
@@ -29,37 +78,11 @@ pub fn render(root: &Root, options: &PromptOptions) -> String {
     let instruction = options.instruction.as_deref().or(view.instruction()).map(str::to_owned);
     let mut parts = Vec::from_iter(instruction.or_else(|| (!is_scalar).then(|| say(usual))));
 
-    let shows_sample = matches!(options.style, PromptStyle::Example | PromptStyle::Fields);
-    let closing = match (options.style, shows_sample.then(|| valid_sample(root)).flatten()) {
-        _ if is_scalar => {
-            parts.push(wording.scalar_request(view, options.closing.is_none()));
-            None
-        }
-        (PromptStyle::Example, Some(sample)) => {
-            parts.push(example::commented(&sample, view, wording));
-            parts.extend(fields::unions(view, wording));
-            None
-        }
-        (PromptStyle::Fields, sample) => {
-            parts.extend(fields::render(view, wording));
-            parts.extend(sample.map(|sample| {
-                format!("{}\n{}", say(Phrase::ExampleHeading), example::plain(&sample))
-            }));
-            Some(Phrase::JsonOnly)
-        }
-        (PromptStyle::Template | PromptStyle::Example, _) => {
-            parts.extend(template::render(view, wording));
-            Some(Phrase::JsonOnly)
-        }
-        #[cfg(feature = "json-schema-export")]
-        (PromptStyle::JsonSchema, _) => {
-            parts.push(format!(
-                "{}\n{}",
-                say(Phrase::SchemaIntroduction),
-                crate::json_schema::for_prompt(root)
-            ));
-            Some(Phrase::SchemaOnly)
-        }
+    let closing = if is_scalar {
+        parts.push(wording.scalar_request(view, options.closing.is_none()));
+        None
+    } else {
+        describe(&mut parts, wording)
     };
     parts.extend(options.examples.iter().map(|(source, reply)| {
         [

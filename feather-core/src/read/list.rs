@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
         }
         let mut frame = self.open_list()?;
         let mut progress = Progress { index: 0, dropped: 0, status: Ok(()) };
-        while self.next_item(&mut frame)? {
+        while self.next_item_of(Within::List, &mut frame)? {
             let (at, len) = (self.pos, self.notes.len());
             let step = element(self, shape, scoped.for_elements(), progress.index);
             if (step.is_err() || self.notes.len() != len)

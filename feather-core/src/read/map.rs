@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
         }
         let mut frame = self.open_object(None)?;
         let (mut count, mut compared_to, mut status) = (0, 0, Ok(()));
-        while self.next_item(&mut frame)? {
+        while self.next_item_of(Within::Object, &mut frame)? {
             let (at, len) = (self.pos, self.notes.len());
             let step = self.key().and_then(|text| {
                 self.seek_value()?;

@@ -66,6 +66,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn at(text: &'a str, pos: usize, options: &'a Options, defs: &'a [Shape]) -> Self {
         Self::new(Cursor::new(text, pos, options, false), defs)
     }
@@ -125,22 +126,33 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses the scalar that was read from `at`.
-    #[cold]
+    #[inline]
     pub(super) fn refuse<T>(
         &mut self,
         at: usize,
         token: &Token<'_>,
         code: IssueCode,
-        expected: impl FnOnce() -> Expected,
+        expected: impl Fn() -> Expected,
     ) -> Step<T> {
+        Err(self.note_refusal(at, token, code, &expected))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_refusal(
+        &mut self,
+        at: usize,
+        token: &Token<'_>,
+        code: IssueCode,
+        expected: &dyn Fn() -> Expected,
+    ) -> Stop {
         self.broke_rule = matches!(
             code,
             IssueCode::OutOfRange | IssueCode::Length | IssueCode::Pattern | IssueCode::NotInSource
         ) || code == IssueCode::NotAllowed && matches!(token, Token::Number(_));
-        self.issue(at, || {
-            let received = if token.is_text() { quote::text } else { quote::source };
-            Issue::of(code, expected(), Some(received(token.text())))
-        })
+        let received = if token.is_text() { quote::text } else { quote::source };
+        _ = self.issue::<()>(at, || Issue::of(code, expected(), Some(received(token.text()))));
+        Stop::Invalid
     }
 
     /// Passes over the value that is here, and refuses it.
@@ -148,7 +160,7 @@ impl<'a> Reader<'a> {
     pub(super) fn refuse_value<T>(
         &mut self,
         code: IssueCode,
-        expected: impl FnOnce() -> Expected,
+        expected: impl Fn() -> Expected,
     ) -> Step<T> {
         if self.quiet {
             return Err(Stop::Invalid);

@@ -8,6 +8,8 @@ use crate::report::{Cause, Segment};
 use crate::shape::folds_equal;
 use crate::syntax::{Cursor, Keys, Step, Stop, Within};
 
+type Visit<'v, 'a> = dyn FnMut(&mut Cursor<'a>, Cow<'a, str>, usize) -> Step<bool> + 'v;
+
 #[derive(Clone)]
 pub struct Member<'a> {
     pub key: Cow<'a, str>,
@@ -26,12 +28,16 @@ pub struct Members<'a> {
 impl<'a> Cursor<'a> {
     /// Calls `visit` with each key and its position, from the start of its value. `visit` passes
     /// over the value and gives `true`, or gives `false` to stop there.
-    #[inline]
     pub(crate) fn each_member(
         &mut self,
         keys: Option<&'a dyn Keys>,
         mut visit: impl FnMut(&mut Self, Cow<'a, str>, usize) -> Step<bool>,
     ) -> Step {
+        self.visit_members(keys, &mut visit)
+    }
+
+    #[inline(never)]
+    fn visit_members(&mut self, keys: Option<&'a dyn Keys>, visit: &mut Visit<'_, 'a>) -> Step {
         let mut frame = self.open_object(keys)?;
         while self.next_item(&mut frame)? {
             let (at, len) = (self.pos, self.notes.len());
@@ -108,6 +114,7 @@ impl<'a> Reader<'a> {
         found
     }
 
+    #[inline(never)]
     pub(super) fn members_at(&mut self, at: usize, keys: Option<&'a dyn Keys>) -> Members<'a> {
         self.look_ahead(at, |ahead| ahead.members(keys))
     }

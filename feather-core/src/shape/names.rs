@@ -90,6 +90,16 @@ pub trait Named {
     }
 }
 
+impl Named for (&str, &Labels) {
+    fn name(&self) -> Option<&str> {
+        Some(self.0)
+    }
+
+    fn labels(&self) -> &Labels {
+        self.1
+    }
+}
+
 impl<T: Named> Named for &T {
     fn name(&self) -> Option<&str> {
         T::name(self)
@@ -126,22 +136,37 @@ pub fn find<T: Named>(items: &[T], written: &str) -> Option<Match> {
 
 #[inline(never)]
 fn find_by_other_names<T: Named>(items: &[T], written: &str) -> Option<Match> {
-    let only = |test: &dyn Fn(&T) -> bool| {
-        let mut fitting = items.iter().enumerate().filter(|(_, item)| test(item));
-        fitting.next().filter(|_| fitting.next().is_none()).map(|(index, _)| index)
-    };
     // The colon may have gone inside the key's quotes.
     let bare = written.trim_end().trim_end_matches(':');
-    if !items.iter().any(|item| item.any_name(|name| may_fold_equal(name, bare))) {
-        return None;
-    }
-    only(&|item| {
-        item.name().is_some() && item.labels().aliases.iter().any(|alias| **alias == *written)
+    let is_near = items.iter().any(|item| item.any_name(|name| may_fold_equal(name, bare)));
+    is_near.then(|| {
+        find_loosely(
+            items.len(),
+            &|index| Some((items[index].name()?, items[index].labels())),
+            [written, bare],
+        )
+    })?
+}
+
+/// `names` gives those of the item at each index.
+#[inline(never)]
+fn find_loosely<'n>(
+    len: usize,
+    names: &dyn Fn(usize) -> Option<(&'n str, &'n Labels)>,
+    [written, bare]: [&str; 2],
+) -> Option<Match> {
+    let only = |test: &dyn Fn((&str, &Labels)) -> bool| {
+        let mut fitting = (0..len).filter(|index| names(*index).is_some_and(test));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|name| name == written, &|name| folds_equal(name, written), &|name| {
+            folds_equal(name, bare)
+        }];
+    let by_alias = only(&|(_, labels)| labels.aliases.iter().any(|alias| **alias == *written));
+    by_alias.map(Match::Exact).or_else(|| {
+        tests.iter().find_map(|test| only(&|item| item.any_name(test))).map(Match::Loose)
     })
-    .map(Match::Exact)
-    .or_else(|| only(&|item| item.any_name(|name| name == written)).map(Match::Loose))
-    .or_else(|| only(&|item| item.any_name(|name| folds_equal(name, written))).map(Match::Loose))
-    .or_else(|| only(&|item| item.any_name(|name| folds_equal(name, bare))).map(Match::Loose))
 }
 
 /// A quick test that most unknown keys fail.

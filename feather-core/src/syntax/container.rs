@@ -152,12 +152,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next key or element, or past the closer, which gives `false`.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn next_item(&mut self, frame: &mut Frame<'a>) -> Step<bool> {
         self.next_item_of(frame.kind, frame)
     }
 
-    /// The same, for a caller that knows the frame's kind better than the compiler does.
+    /// The same, inlined, for the loops that every reply goes through.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_item_of(&mut self, kind: Within, frame: &mut Frame<'a>) -> Step<bool> {
         const ELEMENT_STARTS: ByteSet = ByteSet::of(b"\"'{[0123456789-tfn");

@@ -5,7 +5,7 @@ use super::{Cursor, Frame, Step, Within, scan};
 
 impl<'a> Cursor<'a> {
     /// Only the loops here need `skip_item` inlined.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn skip_value(&mut self) -> Step {
         self.skip_item()
     }

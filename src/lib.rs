@@ -3,6 +3,7 @@
 /// Runs the Rust examples in the README and the docs.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/tutorial.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[doc = include_str!("../docs/reading.md")]
 #[doc = include_str!("../docs/sources.md")]

@@ -23,15 +23,19 @@
 //! # Ok::<(), feather_core::Error>(())
 //! ```
 //!
-//! | To | Use |
-//! | --- | --- |
-//! | read a reply into your type | [`StructuredOutput`], and [its derive](macro@StructuredOutput) |
-//! | see what was repaired, or change the mode | [`StructuredOutput::extract_with`], [`Options`] |
-//! | describe a type at run time | [`Schema`] |
-//! | show a value while it arrives | [`ReplyStream`] |
-//! | ask again until the answer is valid | [`Retry`] |
-//! | read a type that only has `Deserialize` | [`from_str`] |
-//! | read with no type | [`repair`], [`choose`], [`key_values`] |
+//! New here? [The tutorial](manual::tutorial) takes ten minutes. [The manual](manual) has the rest.
+//!
+//! | To | Use | Recipe |
+//! | --- | --- | --- |
+//! | read a reply into your type | [`StructuredOutput`], and [its derive](macro@StructuredOutput) | [classify](manual::recipes#classify) |
+//! | refuse values that the model made up | [`Options::source`] | [extract from a document](manual::recipes#extract-from-a-document) |
+//! | ask again until the answer is valid | [`Retry`] | [retry](manual::recipes#retry-in-my-own-conversation) |
+//! | read tool calls | `Toolset` | [call tools](manual::recipes#call-tools) |
+//! | show a value while it arrives | [`ReplyStream`] | [stream to a UI](manual::recipes#stream-to-a-ui) |
+//! | fit a client that wants serde | [`Valid`], [`Reply`] | [use my client](manual::recipes#use-my-client) |
+//! | add rules or whole types at run time | [`Extractor`], [`Schema`] | [labels from a database](manual::recipes#classify-with-labels-from-a-database) |
+//! | read a type that only has `Deserialize` | [`from_str`] | [someone else's type](manual::recipes#use-someone-elses-type) |
+//! | read with no type | [`repair`], [`choose`], [`key_values`] | |
 //!
 //! # Features
 //!
@@ -39,6 +43,8 @@
 //! | --- | --- |
 //! | `json-schema-export` | `Schema::to_json_schema`, the providers' forms, and `PromptStyle::JsonSchema`. Turns on serde_json's `preserve_order` |
 //! | `json-schema` | that, and `Schema::from_json_schema` |
+//! | `tools` | `Toolset`, for tool calls |
+//! | `notations` | answers in YAML, tags, tables and CSV |
 //! | `schemars` | `JsonSchema` for [`Valid`] |
 //! | `regex` | the `pattern` rule, and `capture_fields` |
 //! | `jiff`, `chrono`, `rust_decimal`, `uuid`, `url`, `indexmap` | those crates' types as fields |
@@ -50,6 +56,9 @@ mod api;
 #[cfg(feature = "json-schema-export")]
 mod json_schema;
 mod locate;
+// The root package runs its examples, since they need every feature.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod notation;
 mod options;
 mod prompt;

@@ -3,6 +3,13 @@
 use crate::source::Source;
 
 /// How much a reply may differ from plain, valid JSON.
+///
+/// ```
+/// use feather_core::{Mode, Options, StructuredOutput};
+///
+/// assert!(Vec::<u8>::extract("[1, 2,]").is_ok());
+/// assert!(Vec::<u8>::extract_with("[1, 2,]", &Options::new().mode(Mode::Strict)).is_err());
+/// ```
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
 )]

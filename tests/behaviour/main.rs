@@ -17,6 +17,7 @@ mod formats;
 mod import;
 mod labelled;
 mod limits;
+mod manual;
 mod messages;
 mod modes;
 mod no_json;

@@ -8,6 +8,15 @@ use crate::shape::View;
 use crate::syntax::{Cursor, Step, Within, lookahead};
 
 /// A value, and how it was got.
+///
+/// ```
+/// use feather_core::{Options, RepairKind, StructuredOutput};
+///
+/// let reply = "Here: [1, 2,]";
+/// let found = Vec::<u8>::extract_with(reply, &Options::new())?;
+/// assert_eq!((&reply[found.span], found.repairs[0].kind), ("[1, 2,]", RepairKind::ExtraComma));
+/// # Ok::<(), feather_core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Extracted<T> {

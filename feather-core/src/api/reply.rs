@@ -7,6 +7,14 @@ use serde_json::Value;
 use crate::report::quote;
 
 /// What a client got back. A `String` converts into one.
+///
+/// ```
+/// use feather_core::{Reply, Retry, Turn};
+///
+/// // The model hit its token limit, so this may have been 150.
+/// let turn = Retry::<u32>::new().start("How many?").step(Reply::new("15", true));
+/// assert!(matches!(turn, Turn::AskAgain(_)));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reply {

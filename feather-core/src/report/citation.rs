@@ -7,6 +7,15 @@ use serde::{Serialize, Serializer};
 use super::Path;
 
 /// Where one text, number or date of the answer stands in the [`Source`](crate::Source).
+///
+/// ```
+/// use feather_core::{Options, StructuredOutput};
+///
+/// let found = Vec::<u32>::extract_with("[1200, 7]", &Options::new().source("Send 1,200."))?;
+/// assert_eq!(found.citations[0].spans[0], 5..10);
+/// assert!(found.citations[1].spans.is_empty());
+/// # Ok::<(), feather_core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Citation {

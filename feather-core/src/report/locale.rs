@@ -1,6 +1,12 @@
 use super::{Cause, Expected, Issue, Phrase, RepairKind, en, ja};
 
 /// The language of prompts and messages.
+///
+/// ```
+/// use feather_core::{Locale, StructuredOutput};
+///
+/// assert!(u8::extract("300").unwrap_err().retry_prompt_in(Locale::Ja).contains("整数"));
+/// ```
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
 )]

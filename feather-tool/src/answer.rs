@@ -33,6 +33,7 @@ impl How {
         })
     }
 
+    #[cfg(feature = "service")]
     pub fn in_mode(&self, mode: Mode) -> Self {
         Self { mode, ..self.clone() }
     }

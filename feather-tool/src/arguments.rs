@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 
 use crate::answer::How;
 use crate::jsonl::Layout;
-use crate::service::Settings;
 
 /// Turns a language model's reply into validated JSON, or says what to fix.
 #[derive(Parser)]
@@ -25,7 +24,8 @@ pub enum Command {
     /// Print the JSON in a reply, made valid, and list the repairs on standard error
     Repair(Reading),
     /// Run the HTTP service
-    Serve(Settings),
+    #[cfg(feature = "service")]
+    Serve(crate::service::Settings),
 }
 
 #[derive(Args)]

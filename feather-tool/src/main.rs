@@ -8,6 +8,7 @@ mod input;
 mod jsonl;
 mod marks;
 mod outcome;
+#[cfg(feature = "service")]
 mod service;
 mod terminal;
 mod underline;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         Command::Schema(arguments) => commands::schema(&arguments),
         Command::Extract(arguments) => commands::extract(&arguments),
         Command::Repair(arguments) => commands::repair(&arguments),
+        #[cfg(feature = "service")]
         Command::Serve(settings) => service::serve(settings),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

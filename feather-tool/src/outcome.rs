@@ -7,7 +7,6 @@ use feather_core::{
     Value,
 };
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::answer::{Answer, Json};
 
@@ -15,45 +14,48 @@ const MAX_LISTED: usize = 1000;
 const MAX_SPANS: usize = 20;
 
 /// The answer, or why there is none.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum Outcome {
     Accepted(Accepted),
     Refused(Refused),
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 pub struct Accepted {
-    #[schema(example = true)]
+    #[cfg_attr(feature = "service", schema(example = true))]
     success: bool,
     /// The answer.
-    #[schema(value_type = Value)]
+    #[cfg_attr(feature = "service", schema(value_type = Value))]
     data: Json,
     /// What was repaired, coerced or skipped: the first 1,000, and the first 1,000 losses.
     repairs: Vec<String>,
     /// The same, as data.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
+    #[cfg_attr(feature = "service", schema(required = false))]
     repair_details: Vec<RepairDetail>,
     /// What `salvage` dropped or guessed. When it is there, `data` may be incomplete.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
+    #[cfg_attr(feature = "service", schema(required = false))]
     losses: Vec<String>,
     /// With a source, where each text, number and date stands in it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
+    #[cfg_attr(feature = "service", schema(required = false))]
     citations: Vec<Cited>,
     /// From `/v1/parse/robust`: whether a model wrote `data`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mended_by_model: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 pub struct Cited {
-    #[schema(example = "items[1].quantity")]
+    #[cfg_attr(feature = "service", schema(example = "items[1].quantity"))]
     path: String,
     /// The first 20 places, each a start and an end in bytes of UTF-8. Empty if it was not found.
-    #[schema(value_type = Vec<Vec<usize>>, example = json!([[12, 20]]))]
+    #[cfg_attr(feature = "service", schema(value_type = Vec<Vec<usize>>, example = json!([[12, 20]])))]
     spans: Vec<[usize; 2]>,
     /// How many places there are.
     count: usize,
@@ -68,11 +70,12 @@ pub fn citations<T>(answer: &Extracted<T>) -> Vec<Cited> {
     cited.collect()
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 struct RepairDetail {
-    #[schema(value_type = String, example = "coerced")]
+    #[cfg_attr(feature = "service", schema(value_type = String, example = "coerced"))]
     kind: RepairKind,
-    #[schema(example = "items[1].quantity")]
+    #[cfg_attr(feature = "service", schema(example = "items[1].quantity"))]
     path: String,
     line: usize,
     column: usize,
@@ -80,7 +83,7 @@ struct RepairDetail {
     written: Option<String>,
     /// The value at `path`, or the key, where the repair changed that and it is short.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Value, required = false)]
+    #[cfg_attr(feature = "service", schema(value_type = Value, required = false))]
     became: Option<Value>,
 }
 
@@ -116,9 +119,10 @@ fn is_short(value: &Value) -> bool {
     }
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 pub struct Refused {
-    #[schema(example = false)]
+    #[cfg_attr(feature = "service", schema(example = false))]
     success: bool,
     /// What is wrong, for the programmer.
     error: String,
@@ -133,10 +137,11 @@ pub struct Refused {
 }
 
 /// What every refusal carries.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 pub struct Reasons {
     /// `not_found`, `ambiguous`, `truncated`, `syntax`, `invalid`, `limit` or `no_source`.
-    #[schema(value_type = String, example = "invalid")]
+    #[cfg_attr(feature = "service", schema(value_type = String, example = "invalid"))]
     kind: ErrorKind,
     /// The first 100 bad fields, when the kind is `invalid`.
     issues: Vec<BadField>,
@@ -144,11 +149,12 @@ pub struct Reasons {
     retry_prompt: String,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 struct BadField {
-    #[schema(example = "items[1].quantity")]
+    #[cfg_attr(feature = "service", schema(example = "items[1].quantity"))]
     path: String,
-    #[schema(value_type = String, example = "wrong_type")]
+    #[cfg_attr(feature = "service", schema(value_type = String, example = "wrong_type"))]
     code: IssueCode,
     message: String,
     /// The value that came, quoted and clipped.

@@ -28,6 +28,8 @@ impl Chat {
         let url = completions_url(base_url).ok_or_else(|| {
             Failure::Usage("--model-url must be a URL that starts with http:// or https://".into())
         })?;
+        #[expect(deprecated, reason = "it lacks only post-quantum key exchange")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = Agent::config_builder()
             .http_status_as_error(false)
             // A reply goes only where the operator said.

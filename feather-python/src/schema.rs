@@ -59,6 +59,7 @@ impl Schema {
         options: &Options,
     ) -> PyResult<Answer> {
         let reply = reply_in(response)?;
+        reply.check_not_declined().map_err(|error| refusal(py, &error, options.locale))?;
         let text = reply.answer_text();
         let result = detached(py, options.work(text), || {
             self.0.extract_with(text, &options.for_reply(&reply))

@@ -19,7 +19,7 @@ from feather_llm import (
     Toolset,
     extract,
 )
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, field_validator
 
 
 class Order(BaseModel):
@@ -127,11 +127,27 @@ def test_spans_count_characters():
     assert refusal(Bill, reply).kind == "no_source"
 
 
+def test_no_alias_gets_past_a_rule():
+    class Bill(BaseModel):
+        model_config = ConfigDict(populate_by_name=True)
+        total: Annotated[int, InSource] = Field(0, validation_alias=AliasChoices("Amount", "sum"))
+
+    class Nested(BaseModel):
+        first: int = Field(0, validation_alias=AliasPath("all", 0))
+
+    for key in ("Amount", "sum", "total"):
+        assert extract(Bill, f'{{"{key}": 5}}', source="5").total == 5
+        assert refusal(Bill, f'{{"{key}": 9}}', source="5").issues[0].code == "not_in_source"
+    with pytest.raises(SchemaError, match="AliasPath"):
+        Schema(Nested)
+
+
 def test_options_and_responses():
     assert extract(list[int], "[1, 2, 3", mode="salvage") == [1, 2]
     assert extract(list[date], '["03/04/2026"]', date_order="day_first") == [date(2026, 4, 3)]
     assert extract(int, "<p>7</p>8", reasoning_marks=[("<p>", "</p>")]) == 8
     assert refusal(int, {"choices": [{"message": {"content": "15"}, "finish_reason": "length"}]}).kind == "truncated"
+    assert refusal(int, {"content": [], "stop_reason": "refusal"}).cause == "declined"
     assert feather_llm.repair("{a: 1.10,}").value == '{"a":1.10}'
     with pytest.raises(ValueError, match="expected one of `strict`"):
         extract(int, "1", mode="lax")

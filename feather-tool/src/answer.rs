@@ -68,6 +68,7 @@ impl Target {
     }
 
     pub fn read(&self, reply: &Reply, how: &How) -> Result<Answer, Error> {
+        reply.check_not_declined()?;
         let how =
             &How { hit_token_limit: how.hit_token_limit || reply.hit_token_limit, ..how.clone() };
         let Calls { calls, text, repairs, .. } = match self {

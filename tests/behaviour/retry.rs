@@ -102,3 +102,12 @@ fn a_reply_is_read_from_each_apis_response() {
             .contains("Busy")
     );
 }
+
+#[test]
+fn a_model_that_declines_is_not_said_to_be_cut_off() {
+    let response = serde_json::json!({"content": [], "stop_reason": "refusal"});
+    let reply = feather_core::Reply::from_response(&response).unwrap();
+    let error =
+        Retry::<u32>::new().run("", |_: &[Message]| Ok::<_, String>(reply.clone())).unwrap_err();
+    assert!(error.to_string().ends_with(r#"the model declined to answer: "refusal""#), "{error}");
+}

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::report::quote;
+use crate::report::{Error, quote};
 
 /// What a client got back. A `String` converts into one.
 ///
@@ -155,6 +155,15 @@ impl Reply {
             (None, [call]) => &call.arguments,
             _ => "",
         }
+    }
+
+    /// Checks that the model did not decline.
+    ///
+    /// # Errors
+    ///
+    /// With the start of its [`refusal`](Self::refusal), if it did.
+    pub fn check_not_declined(&self) -> Result<(), Error> {
+        self.refusal.as_deref().map_or(Ok(()), |reason| Err(Error::declined(reason)))
     }
 
     /// Takes a message, a list of parts or one part. The APIs' names for these don't clash.

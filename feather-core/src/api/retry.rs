@@ -290,8 +290,8 @@ impl<T> Conversation<T> {
             (&self.retry, reply.into());
         let options =
             options.clone().hit_token_limit(options.hit_token_limit || reply.hit_token_limit);
-        let reply = reply.answer_text().to_owned();
-        let error = match extract(schema, &reply, &options) {
+        let (verdict, reply) = (reply.check_not_declined(), reply.answer_text().to_owned());
+        let error = match verdict.and_then(|()| extract(schema, &reply, &options)) {
             Ok(Extracted { value, repairs, citations, .. }) => {
                 return Turn::Answered(Answered {
                     value,

@@ -434,14 +434,11 @@ impl Exporter<'_> {
             schema = self.or_null(schema);
         }
         let labels = &*field.labels;
+        let default = labels.default.as_ref().and_then(|default| default.value());
         if self.dialect.is_standard {
             schema = self.described(schema, &labels.description);
             let title = Some(&*labels.label).filter(|label| !label.is_empty()).map(Value::from);
-            let default = labels
-                .default
-                .as_ref()
-                .and_then(|default| default.value())
-                .filter(|default| says_null || !default.is_null());
+            let default = default.filter(|default| says_null || !default.is_null());
             let notes = [
                 ("title", title),
                 ("default", default),
@@ -455,6 +452,10 @@ impl Exporter<'_> {
                 schema,
                 &self.wording.join([
                     self.wording.label_and_description(labels),
+                    default
+                        .filter(|default| !default.is_null())
+                        .map(|default| self.wording.say(Phrase::Default(&quote::json(&default))))
+                        .unwrap_or_default(),
                     self.wording.example(labels, view),
                 ]),
             );

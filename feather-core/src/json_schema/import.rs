@@ -478,6 +478,12 @@ impl<'s> Importer<'s> {
                 .filter(|title| !crate::shape::folds_equal(title, key))
                 .unwrap_or_default()
                 .into(),
+            aliases: schema["x-aliases"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(|alias| Some(alias.as_str()?.into()))
+                .collect(),
             description: text("description").into(),
             example: given(schema["examples"].get(0)),
             default: given(schema.get("default")),

@@ -90,7 +90,7 @@ fn after_lead(request: &Request<'_>) -> Option<usize> {
     let from = match *bytes.first()? {
         b'<' => pieces::after_opening_reasoning(reply, request.options)?,
         b'A'..=b'S' | b'U'..=b'Z' | b'#' | b'*' | b'`' | b'[' => 0,
-        _ if may_open_otherwise(reply) => return None,
+        _ if may_be_scalar_or_reasoning(reply) => return None,
         _ => 0,
     };
     let mut at = from;
@@ -101,7 +101,7 @@ fn after_lead(request: &Request<'_>) -> Option<usize> {
         }
         at = match *bytes.get(at)? {
             b':' => {
-                is_lead_label_prose(request, from..at).then_some(())?;
+                is_earlier_label_prose(request, from..at).then_some(())?;
                 let next = scan::whitespace_end(bytes, at + 1);
                 match past_fence(bytes, next).unwrap_or(next) {
                     start
@@ -137,7 +137,7 @@ fn after_lead(request: &Request<'_>) -> Option<usize> {
 
 /// Whether the reply may be one scalar, or reasoning with no tag.
 #[inline(never)]
-fn may_open_otherwise(reply: &str) -> bool {
+fn may_be_scalar_or_reasoning(reply: &str) -> bool {
     let start = reply.len() - lookahead::skip_spaces(reply).len();
     reply[start..].starts_with(['"', '('])
         || reasoning::Block::opening_reply(reply, start).is_some()
@@ -159,9 +159,9 @@ fn is_lead_prose(request: &Request<'_>, lead: Range<usize>) -> bool {
         || reply[lead.end..].starts_with('[') && has_rows())
 }
 
-/// Whether the text before a colon is no key.
+/// Whether a colon before the value follows prose, and not one of the target's keys.
 #[inline(always)]
-fn is_lead_label_prose(request: &Request<'_>, before: Range<usize>) -> bool {
+fn is_earlier_label_prose(request: &Request<'_>, before: Range<usize>) -> bool {
     #[inline(never)]
     fn is_undeclared(request: &Request<'_>, before: Range<usize>) -> bool {
         let label = label(request.reply, before);
@@ -286,7 +286,7 @@ fn past_rare_mark(request: &Request<'_>, at: usize) -> Option<usize> {
         '|' => !notations::starts_table_rule(rest),
         '~' => !lookahead::starts_fence(rest),
 
-        '：' => is_lead_label_prose(request, 0..at),
+        '：' => is_earlier_label_prose(request, 0..at),
         _ => !matches!(lookahead::punct(rest), Some((Punct::Open(_) | Punct::Close(_), _))),
     };
     is_prose.then_some(at + first.len_utf8())

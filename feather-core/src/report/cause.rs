@@ -19,6 +19,8 @@ use super::ErrorKind;
 pub enum Cause {
     /// The reply is blank.
     Empty,
+    /// The model declined, or the API withheld its answer.
+    Declined,
     /// Nothing in the reply has the target's shape.
     NoAnswer,
     /// The value stands in the middle of a sentence.
@@ -118,7 +120,7 @@ impl Cause {
     pub fn kind(self) -> ErrorKind {
         use Cause::*;
         match self {
-            Empty | NoAnswer | OnlyMentioned | OnlyExample | OnlyEcho | NotJson => {
+            Empty | Declined | NoAnswer | OnlyMentioned | OnlyExample | OnlyEcho | NotJson => {
                 ErrorKind::NotFound
             }
             SeveralAnswers | Retracted | CallBesideAnswer | RepeatedKey | UnclearLines => {

@@ -13,6 +13,7 @@ impl Words for English {
         const JSON: &str = "Write valid JSON.";
         match cause {
             Cause::Empty => ("the reply is empty", FORMAT),
+            Cause::Declined => ("the model declined to answer", FORMAT),
             Cause::NoAnswer => ("the reply holds no answer in the requested format", FORMAT),
             Cause::OnlyMentioned => ("the value is only mentioned in a sentence", "If it is your answer, give it on its own."),
             Cause::OnlyExample => ("the value is given as an example, not as the answer", "Take each value from the source. If the source does not have them, say so and make nothing up."),

@@ -116,6 +116,14 @@ impl Error {
         Self::new(Reason::Invalid { issues, omitted: all.count() })
     }
 
+    pub(crate) fn declined(reason: &str) -> Self {
+        let mut error = Self::unreadable(Cause::Declined, Path::default(), "", 0);
+        if let Reason::Unreadable(refusal) = &mut error.0.reason {
+            refusal.near = Some(quote::text(reason));
+        }
+        error
+    }
+
     /// For text that the caller never sees.
     pub(crate) fn without_places(mut self) -> Self {
         if let Reason::Invalid { issues, .. } = &mut self.0.reason {

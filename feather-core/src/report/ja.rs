@@ -13,6 +13,7 @@ impl Words for Japanese {
         const JSON: &str = "正しいJSONで書いてください。";
         match cause {
             Cause::Empty => ("返答が空です", FORMAT),
+            Cause::Declined => ("モデルが回答を拒否しました", FORMAT),
             Cause::NoAnswer => ("指定された形式の回答が見つかりません", FORMAT),
             Cause::OnlyMentioned => ("値が文中で言及されているだけです", "それが回答であれば、値だけを書いてください。"),
             Cause::OnlyExample => ("値が回答ではなく例として示されています", "値は原文から取ってください。原文にない場合は、作らずにそう答えてください。"),

@@ -6,6 +6,9 @@ use super::{Cause, Issue, Path, Phrase};
 
 pub(super) fn for_programmer(reason: &Reason, words: &dyn Words) -> String {
     match reason {
+        Reason::Unreadable(Refusal { cause: Cause::Declined, near: Some(reason), .. }) => {
+            format!("{}: {reason}", words.cause(Cause::Declined).0)
+        }
         Reason::Unreadable(refusal) if refusal.cause == Cause::NoSource => {
             statement(refusal, words)
         }
@@ -66,7 +69,13 @@ fn statement(refusal: &Refusal, words: &dyn Words) -> String {
     if matches!(refusal.cause, Cause::TooLong | Cause::TooDeep) {
         return text + &words.phrase(Phrase::Limit(refusal.limit));
     }
-    text.extend(refusal.near.as_deref().map(|near| words.phrase(Phrase::Near(near))));
+    text.extend(
+        refusal
+            .near
+            .as_deref()
+            .filter(|_| refusal.cause != Cause::Declined)
+            .map(|near| words.phrase(Phrase::Near(near))),
+    );
     with_path(&refusal.path, text)
 }
 

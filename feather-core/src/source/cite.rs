@@ -74,7 +74,7 @@ struct Walk<'w> {
 impl Walk<'_> {
     /// `views` are all that the value may be, since JSON does not say which untagged variant it is.
     fn value(&mut self, value: &Value, views: &[View<'_>]) {
-        let forms = forms(views, value);
+        let forms = possible_types(views, value);
         let spans = match value {
             Value::Array(items) => {
                 return self.inside(
@@ -120,8 +120,8 @@ impl Walk<'_> {
     }
 }
 
-/// The distinct bare shapes among `views`. One with a tag stands for the variant that `value` names.
-fn forms<'a>(views: &[View<'a>], value: &Value) -> Vec<View<'a>> {
+/// The types that `value` may have, with options, newtypes and enums opened, and no type twice.
+fn possible_types<'a>(views: &[View<'a>], value: &Value) -> Vec<View<'a>> {
     let mut forms = Vec::<View<'a>>::new();
     for view in views {
         view.any_form(&mut |form| {

@@ -72,7 +72,7 @@ enum Last {
     Other,
 }
 
-/// What has been left out since.
+/// What was skipped after the last character that was kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Gap {
     None,

@@ -12,13 +12,13 @@ use crate::report::Spans;
 
 /// Sorting the words takes about as long as this many passes over them.
 const PASSES_BEFORE_SORTING: usize = 128;
-/// How much of the text from each word on is sorted.
+/// Suffixes are compared by this many bytes, which bounds the time for repetitive text.
 const SORTED_BYTES: usize = 256;
 
 pub struct TextIndex {
     folded: Folded,
     searches: AtomicUsize,
-    /// Where each word starts, in the order of the text from there on.
+    /// A suffix array, of only the suffixes that start at a word.
     sorted: OnceLock<Vec<usize>>,
     known: Mutex<Known>,
 }

@@ -195,9 +195,11 @@ impl<T> Toolset<T> {
     /// As for [`read_reply`](Self::read_reply).
     pub fn read_reply_with(&self, reply: &Reply, options: &Options) -> Result<Calls<T>, Error> {
         let options = &text::without_salvage(options);
-        if reply.refusal.is_some() || reply.hit_token_limit || options.hit_token_limit {
-            let cause = if reply.refusal.is_some() { Cause::NoAnswer } else { Cause::TokenLimit };
-            return Err(Error::unreadable(cause, Path::default(), "", 0).in_locale(self.locale));
+        reply.check_not_declined().map_err(|error| error.in_locale(self.locale))?;
+        if reply.hit_token_limit || options.hit_token_limit {
+            return Err(
+                Error::unreadable(Cause::TokenLimit, Path::default(), "", 0).in_locale(self.locale)
+            );
         } else if reply.calls.is_empty() {
             return self.extract_with(&reply.text, options);
         }

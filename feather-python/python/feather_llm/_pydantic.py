@@ -9,7 +9,7 @@ import operator
 import sys
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import pydantic
@@ -36,6 +36,31 @@ class _Generator(GenerateJsonSchema):
         aware, naive = ({"type": "string", "format": name} for name in ("date-time", "partial-date-time"))
         constraint = schema.get("tz_constraint")
         return {"anyOf": [aware, naive]} if constraint is None else naive if constraint == "naive" else aware
+
+    def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
+        return _with_aliases(super().model_fields_schema(schema), schema["fields"])
+
+    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
+        return _with_aliases(super().typed_dict_schema(schema), schema["fields"])
+
+    def dataclass_args_schema(self, schema: core_schema.DataclassArgsSchema) -> JsonSchemaValue:
+        fields = {field["name"]: field for field in schema["fields"]}
+        return _with_aliases(super().dataclass_args_schema(schema), fields)
+
+
+def _with_aliases(document: JsonSchemaValue, fields: Mapping[str, Mapping[str, Any]]) -> JsonSchemaValue:
+    """Declares every key that pydantic may take for a field, so that none gets past its rules."""
+    properties = document.get("properties", {})
+    for name, field in fields.items():
+        alias = field.get("validation_alias", name)
+        paths = [[alias]] if isinstance(alias, str) else alias if isinstance(alias[0], list) else [alias]
+        if any(len(path) > 1 for path in paths):
+            raise _native.SchemaError(f"{name}: an AliasPath can't be asked for; use a nested model")
+        keys = list(dict.fromkeys([*(path[0] for path in paths), name]))
+        own = next((key for key in keys if key in properties), None)
+        if own is not None and len(keys) > 1:
+            properties[own]["x-aliases"] = [key for key in keys if key != own]
+    return document
 
 
 def describe(target: Any) -> tuple[JsonSchemaValue, Convert]:
@@ -92,7 +117,10 @@ def _portable(hint: Any, copies: dict[Any, Any]) -> Any:
 
 def describe_function(function: Callable[..., object]) -> tuple[JsonSchemaValue, Convert]:
     """An answer becomes the function's keyword arguments."""
-    hints = typing.get_type_hints(function, include_extras=True)
+    try:
+        hints = typing.get_type_hints(function, include_extras=True)
+    except NameError as error:
+        raise _native.SchemaError(f"{function.__name__}: {error}") from error
     fields: dict[str, Any] = {}
     names: dict[str, str] = {}
     for name, parameter in inspect.signature(function).parameters.items():

@@ -1,6 +1,51 @@
 //! What has been worked out about each Rust type, by the address of one of its constants.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Shape;
+
+/// A yes or a no for each constant shape, kept with no allocation. It is the last bit of the address.
+pub struct Facts([AtomicUsize; 1024]);
+
+impl Facts {
+    pub const fn new() -> Self {
+        Self([const { AtomicUsize::new(0) }; 1024])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, shape: &Shape, find_out: fn(&Shape) -> bool) -> bool {
+        let address = std::ptr::from_ref(shape).addr();
+        match self.0[address / 16 % self.0.len()].load(Ordering::Acquire) {
+            known if known & !1 == address => known & 1 == 1,
+            _ => self.search(shape, find_out),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, shape: &Shape, find_out: fn(&Shape) -> bool) -> bool {
+        let address = std::ptr::from_ref(shape).addr();
+        let near = || (0..16).map(|step| &self.0[(address / 16 + step) % self.0.len()]);
+        if let Some(known) =
+            near().map(|place| place.load(Ordering::Acquire)).find(|known| known & !1 == address)
+        {
+            return known & 1 == 1;
+        }
+        let fact = find_out(shape);
+        // With no place left, it is found out each time.
+        near().any(|place| {
+            place
+                .compare_exchange(
+                    0,
+                    address | usize::from(fact),
+                    Ordering::Release,
+                    Ordering::Relaxed,
+                )
+                .is_ok()
+        });
+        fact
+    }
+}
 
 type Key = (usize, usize);
 type Link<T> = OnceLock<Box<Entry<T>>>;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use smallvec::SmallVec;
+
 use super::{Identity, Kind, ScopedRules, Unknown, View};
 
 pub struct Repeated<'a> {
@@ -40,52 +42,64 @@ pub fn named_types(root: View<'_>) -> Vec<Repeated<'_>> {
     types
 }
 
-/// Whether `test` holds for `root`, or for any view inside it.
+/// Whether `test` holds for `root`, or for any view inside it. Most types take no allocation.
 pub fn any_inside(root: View<'_>, test: &mut dyn FnMut(View<'_>) -> bool) -> bool {
-    let (mut seen, mut pending) = (HashMap::<Identity, usize>::new(), vec![root]);
-    while let Some(view) = pending.pop() {
-        if test(view) {
-            return true;
-        } else if seen.insert(view.shape.identity(), 0).is_none() {
-            pending.extend(children(view).into_iter().map(|(child, _)| child));
-        }
+    const FEW: usize = 32;
+    let (mut first_seen, mut later_seen) = (SmallVec::<[Identity; FEW]>::new(), HashMap::new());
+    let (mut pending, mut is_found) = (SmallVec::<[View<'_>; FEW]>::from_elem(root, 1), test(root));
+    while let Some(view) = pending.pop().filter(|_| !is_found) {
+        each_child(view, &mut |child, _| {
+            is_found |= test(child);
+            let identity = child.shape.identity();
+            let is_leaf = matches!(
+                child.shape.kind,
+                Kind::Text | Kind::Integer { .. } | Kind::Float(_) | Kind::Bool
+            );
+            if is_leaf || first_seen.contains(&identity) {
+                return;
+            }
+            if first_seen.len() < FEW {
+                first_seen.push(identity);
+            } else if later_seen.insert(identity, 0usize).is_some() {
+                return;
+            }
+            pending.push(child);
+        });
     }
-    false
+    is_found
 }
 
 /// What stands directly inside a shape, and whether it is under a key that may be absent.
 pub fn children(view: View<'_>) -> Vec<(View<'_>, bool)> {
-    let always = |child| (child, false);
+    let mut all = Vec::new();
+    each_child(view, &mut |child, may_be_absent| all.push((child, may_be_absent)));
+    all
+}
+
+fn each_child<'a>(view: View<'a>, visit: &mut dyn FnMut(View<'a>, bool)) {
     match &view.shape.kind {
-        Kind::Optional(_) | Kind::Newtype(_) => vec![always(view.content())],
-        Kind::List(list) => list
-            .prefix
-            .iter()
-            .map(|slot| view.slot(slot))
-            .chain([view.element(&list.element)])
-            .map(always)
-            .collect(),
-        Kind::Map { value, .. } => vec![(view.element(value), true)],
-        Kind::Tuple(slots) => slots.iter().map(|slot| always(view.slot(slot))).collect(),
+        Kind::Optional(_) | Kind::Newtype(_) => visit(view.content(), false),
+        Kind::List(list) => {
+            list.prefix.iter().for_each(|slot| visit(view.slot(slot), false));
+            visit(view.element(&list.element), false);
+        }
+        Kind::Map { value, .. } => visit(view.element(value), true),
+        Kind::Tuple(slots) => slots.iter().for_each(|slot| visit(view.slot(slot), false)),
         Kind::Union(union) => union
             .variants
             .iter()
-            .filter_map(|variant| Some(always(view.slot(variant.body.as_ref()?))))
-            .collect(),
+            .flat_map(|variant| &variant.body)
+            .for_each(|body| visit(view.slot(body), false)),
         Kind::Object(object) => {
-            let kept = if let Unknown::Keep(slot) = &object.unknown {
-                Some((view.slot(slot), true))
-            } else {
-                None
-            };
             object
                 .fields
                 .iter()
-                .map(|field| (view.slot(&field.slot), !field.is_required()))
-                .chain(kept)
-                .collect()
+                .for_each(|field| visit(view.slot(&field.slot), !field.is_required()));
+            if let Unknown::Keep(slot) = &object.unknown {
+                visit(view.slot(slot), true);
+            }
         }
-        _ => Vec::new(),
+        _ => {}
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::options::Options;
 use crate::report::{Cause, Error, Path};
-use crate::shape::cache::Cache;
+use crate::shape::cache::Facts;
 use crate::shape::{Root, Shape, View, usage};
 
 #[inline]
@@ -13,9 +13,8 @@ pub fn require(root: &Root, options: &Options) -> Result<(), Error> {
 
 #[inline(always)]
 pub fn require_for_type(shape: &'static Shape, options: &Options) -> Result<(), Error> {
-    static NEEDS_SOURCE: Cache<bool> = Cache::new();
-    let is_needed =
-        || *NEEDS_SOURCE.get((std::ptr::from_ref(shape).addr(), 0), || has_rule(View::root(shape)));
+    static NEEDS_SOURCE: Facts = Facts::new();
+    let is_needed = || NEEDS_SOURCE.get(shape, |shape| has_rule(View::root(shape)));
     if options.source.is_none() && is_needed() { Err(no_source(View::root(shape))) } else { Ok(()) }
 }
 

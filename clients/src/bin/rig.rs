@@ -6,7 +6,7 @@ use feather_clients::{Failure, mock_endpoint};
 use feather_core::{Schema, StructuredOutput, Valid, Value};
 use rig_core::completion::CompletionRequest;
 use rig_core::providers::openai::OpenAIConfig;
-use rig_core::tool::{PortableTool, tool_definition};
+use rig_core::tool::{Tool, ToolContext, tool_definition};
 use serde_json::json;
 
 #[derive(StructuredOutput)]
@@ -17,7 +17,7 @@ struct Rating {
 
 struct Rate;
 
-impl PortableTool for Rate {
+impl Tool for Rate {
     const NAME: &'static str = "rate";
     type Args = Valid<Rating>;
     type Output = String;
@@ -31,7 +31,7 @@ impl PortableTool for Rate {
         Schema::of::<Rating>().to_json_schema()
     }
 
-    async fn call(&self, rating: Valid<Rating>) -> Result<String, Infallible> {
+    async fn call(&self, _: &mut ToolContext, rating: Valid<Rating>) -> Result<String, Infallible> {
         Ok(format!("{} stars", rating.stars))
     }
 }
@@ -49,7 +49,7 @@ async fn main() -> Result<(), Failure> {
     let mut results = Vec::new();
     for call in response.tool_calls() {
         results.push(match serde_json::from_value(call.function.arguments.clone().into()) {
-            Ok(rating) => Rate.call(rating).await?,
+            Ok(rating) => Rate.call(&mut ToolContext::default(), rating).await?,
             Err(error) => error.to_string(),
         });
     }

@@ -1,5 +1,7 @@
 //! What `#[feather(...)]` may say.
 
+#![expect(clippy::redundant_field_names, reason = "darling writes them for `multiple`")]
+
 use darling::ast::NestedMeta;
 use darling::util::{Flag, PreservedStrExpr};
 use darling::{FromAttributes, FromMeta};

@@ -64,7 +64,7 @@ fn json(value: &impl Serialize) -> String {
 fn each(kit: &Kit, write: impl Fn(&Part, String) -> String) -> String {
     kit.parts
         .iter()
-        .map(|part| write(part, part.spare.map(|spare| spare.to_string()).unwrap_or_default()))
+        .map(|part| write(part, part.spare.map_or_default(|spare| spare.to_string())))
         .collect()
 }
 

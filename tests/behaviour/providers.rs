@@ -85,7 +85,7 @@ fn what_a_provider_cannot_express_is_an_error() {
         next: Option<Box<Chain>>,
     }
     let error = |schema: &Schema, provider| {
-        schema.to_json_schema_for(provider).err().map(|error| error.to_string()).unwrap_or_default()
+        schema.to_json_schema_for(provider).err().map_or_default(|error| error.to_string())
     };
     assert!(
         error(&Schema::of::<Chain>(), Provider::OpenAi)

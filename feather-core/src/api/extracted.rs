@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::locate::{self, Found, Request};
 use crate::options::{self, Options};
 use crate::read::Reader;
-use crate::report::{Citation, Error, Repair, RepairKind, Segment, quote};
+use crate::report::{Citation, Error, Repair, RepairKind, Segment};
 use crate::shape::View;
 use crate::syntax::{Cursor, Step, Within, lookahead};
 
@@ -72,7 +72,7 @@ impl Repair {
         use RepairKind::*;
         // No more is looked at than a person would read.
         let rest = reply.get(self.place.offset..)?;
-        let rest = &rest[..quote::boundary(rest, 1000)];
+        let rest = &rest[..rest.floor_char_boundary(1000)];
         let mut cursor = Cursor::new(rest, 0, &options::DEFAULT, false);
         let within = if matches!(self.path.segments().last(), Some(Segment::Index(_))) {
             Within::List

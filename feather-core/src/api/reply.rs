@@ -13,7 +13,7 @@ use crate::report::{Error, quote};
 ///
 /// // The model hit its token limit, so this may have been 150.
 /// let turn = Retry::<u32>::new().start("How many?").step(Reply::new("15", true));
-/// assert!(matches!(turn, Turn::AskAgain(_)));
+/// std::assert_matches!(turn, Turn::AskAgain(_));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

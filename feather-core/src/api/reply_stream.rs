@@ -6,7 +6,7 @@ use super::schema::Extract;
 use super::{Extracted, Schema, StructuredOutput};
 use crate::options::Options;
 use crate::read::{Reader, typed};
-use crate::report::{Error, Issue, Path, quote};
+use crate::report::{Error, Issue, Path};
 use crate::shape::{Kind, View};
 use crate::stream::partial::{HasPartial, Shown};
 use crate::stream::{Context, Previewer};
@@ -59,7 +59,7 @@ impl<T> ReplyStream<T> {
         // One character past the limit is enough to refuse the reply.
         let Some(room) = self.options.max_bytes.checked_sub(self.text.len()) else { return };
         self.text +=
-            if chunk.len() <= room { chunk } else { &chunk[..quote::boundary(chunk, room + 4)] };
+            if chunk.len() <= room { chunk } else { &chunk[..chunk.floor_char_boundary(room + 4)] };
         let verdict =
             |reply: &str| self.schema.extract_with(reply, &self.options).map(|found| found.value);
         self.previewer.advance(&Context {

@@ -29,7 +29,7 @@ impl Merged {
         if field.presence != Presence::Omittable {
             known.presence = if known.takes_null { Presence::Nullable } else { Presence::Required };
         }
-        Some(field.slot).filter(|_| !known.slot.rules.in_source)
+        (!known.slot.rules.in_source).then_some(field.slot)
     }
 
     fn into_slot(self, or_any_other: bool, others: Slot) -> Slot {

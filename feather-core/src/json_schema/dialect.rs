@@ -251,11 +251,11 @@ fn stays_inside_string(pattern: &str) -> bool {
                 let class = &tail[..len];
                 let spans = |byte| {
                     class
-                        .windows(3)
-                        .any(|range| range[1] == b'-' && (range[0]..=range[2]).contains(&byte))
+                        .array_windows()
+                        .any(|&[low, dash, high]| dash == b'-' && (low..=high).contains(&byte))
                 };
                 if class.starts_with(b"^")
-                    || [b'"', b'\\'].into_iter().any(|byte| class.contains(&byte) || spans(byte))
+                    || b"\"\\".iter().any(|&byte| class.contains(&byte) || spans(byte))
                 {
                     return false;
                 }

@@ -125,7 +125,7 @@ fn export(root: View<'_>, dialect: &Dialect, prefix: &str) -> Exported {
                 .map(|name| ("title".into(), name.into())),
         );
     }
-    document.extend(body.as_object_mut().map(std::mem::take).unwrap_or_default());
+    document.extend(body.as_object_mut().map_or_default(std::mem::take));
     let defs = repeated
         .iter()
         .map(|repeated| Ok((repeated.name.clone(), exporter.content(repeated.view, false)?)));
@@ -211,8 +211,7 @@ impl Exporter<'_> {
         let is_plain_use = !view.shape.info.name.is_empty() && view.scoped.rules.allowed.is_empty();
         match self.names.get(&view.shape.identity()).filter(|_| is_plain_use) {
             Some(name) => {
-                let labels =
-                    Some(&*view.scoped.rules.labels).filter(|_| view.scoped.is_outermost());
+                let labels = view.scoped.is_outermost().then_some(&*view.scoped.rules.labels);
                 let said = labels.map(|labels| self.wording.label_and_description(labels));
                 Ok(self.described(
                     json!({"$ref": format!("{}{name}", self.prefix)}),
@@ -289,9 +288,8 @@ impl Exporter<'_> {
             _ => keywords.scalar(view, in_field),
         }
         keywords.imported(view);
-        let labels = Some(&*view.scoped.rules.labels).filter(|_| view.scoped.is_outermost());
-        let said =
-            labels.map(|labels| self.wording.label_and_description(labels)).unwrap_or_default();
+        let labels = view.scoped.is_outermost().then_some(&*view.scoped.rules.labels);
+        let said = labels.map_or_default(|labels| self.wording.label_and_description(labels));
         let description = self.wording.join([view.shape.info.description.to_string(), said]);
         Ok(self.described(merged(inner, keywords.finish()), &description))
     }
@@ -452,10 +450,9 @@ impl Exporter<'_> {
                 schema,
                 &self.wording.join([
                     self.wording.label_and_description(labels),
-                    default
-                        .filter(|default| !default.is_null())
-                        .map(|default| self.wording.say(Phrase::Default(&quote::json(&default))))
-                        .unwrap_or_default(),
+                    default.filter(|default| !default.is_null()).map_or_default(|default| {
+                        self.wording.say(Phrase::Default(&quote::json(&default)))
+                    }),
                     self.wording.example(labels, view),
                 ]),
             );

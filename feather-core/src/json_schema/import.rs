@@ -415,7 +415,7 @@ impl<'s> Importer<'s> {
     fn object(&mut self, unread: &mut Unread<'s>, or_any_other: bool) -> Slot {
         let has_patterns = unread.schema.contains_key("patternProperties");
         let others =
-            unread.take("additionalProperties", |others| Some(others).filter(|_| !has_patterns));
+            unread.take("additionalProperties", |others| (!has_patterns).then_some(others));
         let fields = self.fields(unread);
         let unknown = match others {
             Some(Value::Bool(false)) => Unknown::Deny,

@@ -202,8 +202,7 @@ impl<'s> Examiner<'s> {
         survey: &Members<'_>,
         is_ours: bool,
     ) -> Option<Finding> {
-        let (keyed, members) =
-            (self.keyed(), Some(&*survey.members).filter(|_| survey.fault.is_none())?);
+        let (keyed, members) = (self.keyed(), survey.fault.is_none().then_some(&*survey.members)?);
         let content = wrapper::envelope(text, members, &|key| keyed.declares(key))
             .or_else(|| wrapper::list_content(text, members, self.request.view.list_element()?))
             .or_else(|| wrapper::sole(members, &keyed).filter(|_| !is_ours))?;

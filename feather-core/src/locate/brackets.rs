@@ -3,7 +3,6 @@
 use super::lead::{self, Lead};
 use super::pieces::{Lexer, Piece};
 use crate::options::Options;
-use crate::report::quote;
 use crate::shape::View;
 use crate::syntax::lookahead::{self, Punct, inside};
 use crate::syntax::quotes::Quote;
@@ -124,7 +123,7 @@ pub fn levels(text: &str) -> usize {
 pub fn is_markup(text: &str, at: usize) -> bool {
     let Some(inside) = text[at..].strip_prefix('[') else { return false };
     // With no `\]`, it may be a list in escaped Markdown that was cut off.
-    let is_closed = || inside[..quote::boundary(inside, 1024)].contains("\\]");
+    let is_closed = || inside[..inside.floor_char_boundary(1024)].contains("\\]");
     text[..at].ends_with('\x1b')
         || text[..at].ends_with('\\') && inside.starts_with([' ', '\r', '\n', '\\']) && is_closed()
 }
@@ -138,7 +137,7 @@ fn is_prose(text: &str, at: usize, content: Opens) -> bool {
     } else if content == Opens::Citation && matches!(lead, Lead::Word | Lead::Punctuation) {
         return true;
     }
-    let near = &rest[..quote::boundary(rest, 200)];
+    let near = &rest[..rest.floor_char_boundary(200)];
     let Some((content, after)) = lookahead::first_line(near).split_once([']', '］']) else {
         return false;
     };
@@ -213,7 +212,7 @@ pub fn extent(text: &str, start: usize, fault_at: usize, options: &Options) -> E
 fn ends_reasoning(text: &str, at: usize, in_string: bool, options: &Options) -> bool {
     let mut lexer = Lexer::default();
     lexer.skip_to(at);
-    let near = &text[..quote::boundary(text, at + crate::syntax::tags::MAX_LEN + 2)];
+    let near = &text[..text.floor_char_boundary(at + crate::syntax::tags::MAX_LEN + 2)];
     Tag::parse(&text[at..]).is_some()
         && matches!(lexer.next(near, options), Some((Piece::ReasoningEnd, span))
             if span.start == at && (!in_string || text[..at].ends_with('\n') || text[span.end..].starts_with(['\r', '\n'])))

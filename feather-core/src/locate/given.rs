@@ -10,7 +10,7 @@ use super::members::{DeclaredKeys, Member, Suspect, VALUE_BYTES, Written};
 use super::residue::Objection;
 use crate::notation::lines;
 use crate::read::coerce;
-use crate::report::{Cause, quote};
+use crate::report::Cause;
 use crate::shape::{self, View};
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
@@ -129,7 +129,8 @@ impl<'x, 's> Answer<'x, 's> {
                 is_lost.then_some((Cause::Leftover, span.start))
             }
             Suspect::Key { label, value } => {
-                let start = quote::boundary(reply, label.start.max(label.end.saturating_sub(240)));
+                let start =
+                    reply.floor_char_boundary(label.start.max(label.end.saturating_sub(240)));
                 let cause = self.objection_from_key(&reply[start..label.end], *value)?;
                 Some((cause, label.end - reply[start..label.end].trim_start().len()))
             }

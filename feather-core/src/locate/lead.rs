@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::report::quote;
 use crate::syntax::lookahead::{self, last_words};
 use crate::syntax::scan::ByteSet;
 use crate::syntax::tags::Tag;
@@ -27,7 +26,7 @@ const DECORATION: [char; 7] = [' ', '\t', '\u{3000}', '\u{feff}', '`', '*', '"']
 
 /// As much of the text before `at` as can matter.
 fn behind(text: &str, at: usize) -> &str {
-    &text[quote::boundary(text, at.saturating_sub(240))..at]
+    &text[text.floor_char_boundary(at.saturating_sub(240))..at]
 }
 
 pub fn of(text: &str, at: usize) -> Lead {
@@ -61,7 +60,7 @@ pub fn of(text: &str, at: usize) -> Lead {
 
 /// What is left of the line after `at`, if that is more than a fence or a tag.
 pub fn rest_of_line(text: &str, at: usize) -> &str {
-    let near = &text[at..quote::boundary(text, at + 120)];
+    let near = &text[at..text.floor_char_boundary(at + 120)];
     let rest = lookahead::first_line(near).trim_matches(DECORATION);
     if rest.starts_with('<') || lookahead::starts_fence(rest) { "" } else { rest }
 }
@@ -80,7 +79,7 @@ pub fn is_mentioned(text: &str, span: &Range<usize>) -> bool {
 pub fn is_in_bulleted_item(text: &str, start: usize, end: usize) -> bool {
     let mut earlier = behind(text, start).rsplit('\n');
     let is_item = |line: Option<&str>| line.and_then(lists::bullet).is_some();
-    let later = || text[end..quote::boundary(text, end + 240)].lines().nth(1);
+    let later = || text[end..text.floor_char_boundary(end + 240)].lines().nth(1);
     is_item(earlier.next()) && (is_item(earlier.next()) || is_item(later()))
 }
 

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Request, brackets, lead, pieces};
 use crate::notation::lines;
 use crate::options;
 use crate::read::coerce;
-use crate::report::quote;
 use crate::shape::{self, Field, Kind, Object, View, usage};
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::quotes::Quote;
@@ -42,7 +41,7 @@ fn literal_at(text: &str, at: usize) -> Option<Suspect> {
     let after_comma = lookahead::after(line, Punct::Comma)
         .map(|rest| lookahead::skip_spaces(rest.trim_start_matches(',')));
     let item = after_comma.unwrap_or(line);
-    let item = item.strip_prefix("- ").unwrap_or(item);
+    let item = item.trim_prefix("- ");
     // No literal has a second word.
     let letters = item.bytes().take(16).take_while(u8::is_ascii_alphabetic).count();
     (letters == 0 || !matches!(item.as_bytes()[letters..], [b' ', b'a'..=b'z', ..]))
@@ -67,7 +66,7 @@ fn literal_at(text: &str, at: usize) -> Option<Suspect> {
 /// The length of the quotation that `text` starts with, if it ends on its line.
 fn quoted_len(text: &str) -> Option<usize> {
     let quote = Quote::opening(text).filter(|quote| *quote != Quote::Backtick)?;
-    let (at, len) = quote.next_in(&text[..quote::boundary(text, VALUE_BYTES)], quote.len())?;
+    let (at, len) = quote.next_in(&text[..text.floor_char_boundary(VALUE_BYTES)], quote.len())?;
     (!text[..at].contains('\n')).then_some(at + len)
 }
 
@@ -144,13 +143,13 @@ pub fn is_value_of_field(name: &str, source: &str, view: View<'_>) -> bool {
     }
 }
 
-type Objects<'t> = SmallVec<[&'t Object; 8]>;
+type Objects<'t> = SmallVec<&'t Object, 8>;
 
 /// The objects in a shape, outermost first, up to as many as are worth asking.
 fn objects(root: View<'_>) -> Objects<'_> {
     const MOST_SHAPES: usize = 512;
-    let (mut views, mut objects, mut next): (SmallVec<[_; 8]>, _, _) =
-        (smallvec![root], Objects::new(), 0);
+    let (mut views, mut objects, mut next): (SmallVec<_, 8>, _, _) =
+        (SmallVec::from([root]), Objects::new(), 0);
     let is_container = |view: &View<'_>| view.takes(Within::Object) || view.takes(Within::List);
     while let Some(view) = views.get(next).map(|view| view.bare()).filter(|_| next < MOST_SHAPES) {
         next += 1;
@@ -188,7 +187,7 @@ impl<'t> Written<'t> {
     fn at(text: &'t str, request: &Request<'_>) -> Option<Self> {
         let on_line = text.trim_start_matches(['*', '`', '_', ' ', '\t']);
         let (value, is_below) = (lookahead::skip_spaces(on_line), lookahead::at_line_end(on_line));
-        let line = lookahead::first_line(&value[..quote::boundary(value, VALUE_BYTES)]);
+        let line = lookahead::first_line(&value[..value.floor_char_boundary(VALUE_BYTES)]);
         let line = &line[..before_pair(line, *b"</")];
         let amount = || {
             let word =
@@ -214,10 +213,9 @@ impl<'t> Written<'t> {
             } else {
                 line
             };
-            return Some(Self::Words(
-                words[..before_pair(words, *b" (")].trim_end_matches([',', ';', '*', '`', ' ']),
-            ))
-            .filter(|_| !words.is_empty());
+            let bare =
+                words[..before_pair(words, *b" (")].trim_end_matches([',', ';', '*', '`', ' ']);
+            return (!words.is_empty()).then_some(Self::Words(bare));
         };
         let next = lookahead::skip_blanks(value[len..].trim_start_matches(['*', '`']));
         match lookahead::at_line_end(next)
@@ -281,8 +279,7 @@ impl<'t> DeclaredKeys<'t> {
         if is_prose || lead::marks_example(label.trim_end_matches(|c| c != ',' && c != ' ')) {
             return None;
         }
-        let undeclared =
-            || (quoted.filter(|_| !is_answer).map(shape::fold).unwrap_or_default(), None);
+        let undeclared = || (quoted.filter(|_| !is_answer).map_or_default(shape::fold), None);
         let (key, field) = declared.unwrap_or_else(undeclared);
         Some(Member {
             key,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lead::{self, Lead};
-use crate::report::{Cause, quote};
+use crate::report::Cause;
 use crate::syntax::Within;
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::tags::{Style, Tag};
@@ -31,11 +31,11 @@ struct Open {
 
 #[derive(Default)]
 pub struct Nesting<'t> {
-    brackets: SmallVec<[Open; 4]>,
+    brackets: SmallVec<Open, 4>,
     /// This many of them have had a sentence end inside them, and so are only prose.
     prose: usize,
     /// Each with whether another element of its parent came before it.
-    tags: SmallVec<[(Tag<'t>, bool); 2]>,
+    tags: SmallVec<(Tag<'t>, bool), 2>,
 }
 
 /// What a closer did.
@@ -152,7 +152,7 @@ impl<'t> Nesting<'t> {
         let is_element = |open: &Open| {
             let next = lookahead::punct(lookahead::skip_gap(&text[end..]));
             (open.has_items
-                || text[quote::boundary(text, open.at.max(start.saturating_sub(240)))..start]
+                || text[text.floor_char_boundary(open.at.max(start.saturating_sub(240)))..start]
                     .contains([',', '，', '、'])
                 || text[..start].trim_end().ends_with('[')
                 || matches!(next, Some((Punct::Comma | Punct::Open(_) | Punct::Close(_), _))))
@@ -177,7 +177,7 @@ pub fn opens_call(text: &str, at: usize) -> bool {
 
 /// Whether `before` ends with `[0, 10` or `(0, 1`.
 fn ends_interval(before: &str, is_square: bool) -> bool {
-    let near = &before[quote::boundary(before, before.len().saturating_sub(48))..];
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(48))..];
     near.rsplit_once(if is_square { '[' } else { '(' }).is_some_and(|(_, inside)| {
         inside.matches(',').count() == 1 && !inside.contains(['"', '\'', '\n'])
     })
@@ -185,9 +185,9 @@ fn ends_interval(before: &str, is_square: bool) -> bool {
 
 /// Whether the closer at `at` is LaTeX's `\]`, a smiley, or a character in quotes.
 fn is_only_a_sign(text: &str, at: usize) -> bool {
-    let before = &text[quote::boundary(text, at.saturating_sub(32))..at];
+    let before = &text[text.floor_char_boundary(at.saturating_sub(32))..at];
     let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
-    let rest = text[at..quote::boundary(text, at + 32)]
+    let rest = text[at..text.floor_char_boundary(at + 32)]
         .split(char::is_whitespace)
         .next()
         .unwrap_or_default();

@@ -10,7 +10,7 @@ use crate::notation::call::Grammar;
 use crate::notation::detect::{self, Block, Notation};
 use crate::notation::{self, Nested, gives_field, span_of};
 use crate::options::Mode;
-use crate::report::{Cause, RepairKind, quote};
+use crate::report::{Cause, RepairKind};
 use crate::syntax::tags::Tag;
 use crate::syntax::{Within, lookahead, omission};
 
@@ -40,8 +40,7 @@ pub fn starts_table_rule(text: &str) -> bool {
 
 /// Whether the reply is one fenced block of YAML and nothing else, so that there is nothing to search.
 pub fn is_only_yaml(request: &Request<'_>) -> bool {
-    let inside =
-        request.reply.trim().strip_prefix("```yaml").and_then(|rest| rest.strip_suffix("\n```"));
+    let inside = request.reply.trim().strip_circumfix("```yaml", "\n```");
     cfg!(feature = "notations")
         && request.options.mode != Mode::Strict
         && inside.is_some_and(|inside| lookahead::fences(inside, 0).next().is_none())
@@ -168,7 +167,7 @@ fn objection_in<'t>(
     let (keyed, has_list) =
         (request.view.element_or_self(), || attempt.source(request.reply).contains('['));
     let answer = &request.reply[attempt.span.start
-        ..quote::boundary(request.reply, attempt.span.end.min(attempt.span.start + 1000))];
+        ..request.reply.floor_char_boundary(attempt.span.end.min(attempt.span.start + 1000))];
     let (last, columns) = (
         prose.trim_end().rsplit('\n').next().unwrap_or_default(),
         lookahead::first_line(answer).matches('|').count(),

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::options::Options;
-use crate::report::quote;
 use crate::syntax::tags::{Style, Tag};
 use crate::syntax::{lookahead, scan};
 use crate::vocabulary::REASONING_HEADING;
@@ -109,7 +108,8 @@ pub fn stops_under_heading(text: &str) -> bool {
         let last_clause = text.rsplit(['\n', ':']).next().unwrap_or_default().trim();
         last_clause.contains(' ')
             && !text.starts_with(['{', '['])
-            && REASONING_HEADING.occur_in(lookahead::first_line(&text[..quote::boundary(text, 80)]))
+            && REASONING_HEADING
+                .occur_in(lookahead::first_line(&text[..text.floor_char_boundary(80)]))
     }
     matches!(text.trim_ascii_end().as_bytes(), [.., b'a'..=b'z' | b',']) && is_so(text)
 }

@@ -26,7 +26,7 @@ pub struct Residue<'t> {
     text: &'t str,
     nesting: Nesting<'t>,
     /// Keys and literals that no balanced brackets hold.
-    suspects: SmallVec<[Suspect; 4]>,
+    suspects: SmallVec<Suspect, 4>,
     /// This many of them came before the last attempt, and no later closer cancels those.
     settled: usize,
     /// Where the sentence or the label that is being read starts.

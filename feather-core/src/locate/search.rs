@@ -22,7 +22,7 @@ pub struct Search<'s> {
     residue: Residue<'s>,
     choice: Choice,
     /// Of the attempts that are not weak.
-    spans: SmallVec<[Range<usize>; 2]>,
+    spans: SmallVec<Range<usize>, 2>,
     /// What the noise so far says about why there is no answer.
     hint: Option<Cause>,
     /// Where the reply's own text starts, until that has been looked at.

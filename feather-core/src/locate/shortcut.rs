@@ -13,7 +13,6 @@ use super::brackets::{self, Opens};
 use super::members::{self, DeclaredKeys};
 use super::{Request, echo, endings, lead, nesting, notations, pieces, reasoning};
 use crate::options::Mode;
-use crate::report::quote;
 use crate::shape::Kind;
 use crate::syntax::lookahead::{self, Punct};
 use crate::syntax::scan::{self, between, equal};
@@ -245,7 +244,7 @@ fn is_later_label_prose(request: &Request<'_>, span: Range<usize>) -> bool {
     fn is_no_member(request: &Request<'_>, span: Range<usize>) -> bool {
         let value =
             span.end + lookahead::punct(&request.reply[span.end..]).map_or(0, |(_, len)| len);
-        let start = quote::boundary(request.reply, span.start.max(span.end.saturating_sub(240)));
+        let start = request.reply.floor_char_boundary(span.start.max(span.end.saturating_sub(240)));
         DeclaredKeys::of(request).member(&request.reply[start..span.end], value, true).is_none()
     }
     static ANSWER_WORDS: AnyOf = AnyOf::new(&[FINAL, CORRECTED, THE_ANSWER]);
@@ -329,7 +328,7 @@ fn past_fence(bytes: &[u8], at: usize) -> Option<usize> {
 /// The last clause of the text at `before`.
 fn label(reply: &str, before: Range<usize>) -> &str {
     let near = &reply
-        [quote::boundary(reply, before.start.max(before.end.saturating_sub(240)))..before.end];
+        [reply.floor_char_boundary(before.start.max(before.end.saturating_sub(240)))..before.end];
     let ends = near
         .rmatch_indices(['\n', ':', '：', '。', '！', '？', '.', '!', '?'])
         .map(|(at, mark)| (mark, &near[at + mark.len()..]));

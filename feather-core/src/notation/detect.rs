@@ -3,7 +3,7 @@
 
 use super::call::{self, Grammar};
 use super::lines;
-use crate::report::{Cause, quote};
+use crate::report::Cause;
 use crate::shape::{Kind, View};
 use crate::syntax::tags::{Style, Tag};
 use crate::syntax::{Within, lookahead};
@@ -69,7 +69,7 @@ impl Block<'_> {
 pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
     let mut fence = None;
     while !text.is_empty() {
-        let near = &text[..quote::boundary(text, MAX_LINE)];
+        let near = &text[..text.floor_char_boundary(MAX_LINE)];
         let line = near.split('\n').next().unwrap_or(near);
         let below = &text[line.len() + usize::from(line.len() < near.len())..];
         let start = line.trim_start_matches(lookahead::is_space);

@@ -141,7 +141,7 @@ fn value<'t>(element: &Element<'t>, view: Option<View<'_>>, levels: usize) -> Re
     let source = element.content.trim();
     let levels = levels.checked_sub(1).ok_or((Cause::TooDeep, source))?;
     let view = view.filter(|view| !matches!(view.bare().shape.kind, Kind::Any));
-    let attributes = view.map(|view| attributes_of(element, view)).unwrap_or_default();
+    let attributes = view.map_or_default(|view| attributes_of(element, view));
     let has_children = opening(source).is_some()
         || source.starts_with("<!--")
         || source.is_empty() && !attributes.is_empty();

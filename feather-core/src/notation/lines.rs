@@ -88,9 +88,8 @@ pub fn indentation(line: &str) -> usize {
 pub fn unwrapped(text: &str) -> &str {
     let peel = |text: &'_ str, (open, close): (char, char)| {
         let marks = if text.starts_with("**") { 2 } else { 1 };
-        let inside = text.strip_prefix(open)?.strip_suffix(close)?;
-        let inside =
-            if marks == 2 { inside.strip_prefix(open)?.strip_suffix(close)? } else { inside };
+        let inside = text.strip_circumfix(open, close)?;
+        let inside = if marks == 2 { inside.strip_circumfix(open, close)? } else { inside };
         // `__init__` is a name.
         (open != '_' && !inside.contains(open)).then(|| (open.len_utf8() * marks, inside.len()))
     };

@@ -200,16 +200,14 @@ pub fn rewrite<'t>(text: &Text<'t>) -> Outcome<'t> {
         return Err((Cause::UnclearLines, value));
     }
     let (mut pairs, mut from) = (Vec::new(), 0);
-    for section in starts.windows(2) {
-        let is_nested =
-            lines::indentation(lines[section[1]]) > lines::indentation(lines[section[0]]) + 1;
-        if let Some(pair) = paragraphs(text, &lines[section[0]..section[1]]).filter(|_| !is_nested)
-        {
+    for &[start, end] in starts.array_windows() {
+        let is_nested = lines::indentation(lines[end]) > lines::indentation(lines[start]) + 1;
+        if let Some(pair) = paragraphs(text, &lines[start..end]).filter(|_| !is_nested) {
             // With the label's own line, which bounds the value before it.
-            let mut before = all_pairs(&lines[from..=section[0]], &is_text)?;
+            let mut before = all_pairs(&lines[from..=start], &is_text)?;
             before.pop();
             pairs.extend(before.into_iter().map(|pair| (pair, false)).chain([(pair, true)]));
-            from = section[1];
+            from = end;
         }
     }
     pairs.extend(all_pairs(&lines[from..], &is_text)?.into_iter().map(|pair| (pair, false)));
@@ -227,8 +225,7 @@ pub fn rewrite<'t>(text: &Text<'t>) -> Outcome<'t> {
 
 /// `[Company Name]`.
 fn is_bracketed_name(value: &str) -> bool {
-    let inside =
-        value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
+    let inside = value.strip_circumfix('[', ']').unwrap_or_default();
     inside.contains(' ') && inside.chars().all(|c| c.is_alphabetic() || c == ' ')
 }
 

@@ -80,8 +80,7 @@ impl<'t> Prose<'_, 't> {
             .trim_matches('*')
             .trim_end_matches(['.', '!', '！'])
             .trim();
-        let bare =
-            bare.strip_prefix("[[").and_then(|inside| inside.strip_suffix("]]")).unwrap_or(bare);
+        let bare = bare.strip_circumfix("[[", "]]").unwrap_or(bare);
         let is_number = |view: View<'_>| {
             coerce::is_number(coerce::score(bare, view.scoped.rules).unwrap_or(bare))
                 && !text.ends_with("..")

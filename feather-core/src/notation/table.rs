@@ -22,7 +22,7 @@ pub fn markdown<'t>(table: &'t str, view: View<'_>) -> Result<Node<'t>, Refusal<
         if has_edges && !is_edged(line) {
             return Err((Cause::CutOff, line));
         }
-        let inside = line.trim().strip_prefix('|').unwrap_or(line.trim());
+        let inside = line.trim().trim_prefix('|');
         let inside = inside.strip_suffix('|').filter(|_| has_edges).unwrap_or(inside);
         let mut is_escaped = false;
         let cells = inside.split(|c| !std::mem::replace(&mut is_escaped, c == '\\') && c == '|');
@@ -79,7 +79,7 @@ fn grid<'t>(
     unreadable: Cause,
     source: &'t str,
 ) -> Result<Node<'t>, Refusal<'t>> {
-    let header = rows.first().map(|row| row.cells.clone()).unwrap_or_default();
+    let header = rows.first().map_or_default(|row| row.cells.clone());
     for Row { source, cells } in &rows {
         let filled = || cells.iter().filter(|cell| !cell.is_empty());
         if filled().next().is_some_and(|first| omission::is_stand_in(first)) {

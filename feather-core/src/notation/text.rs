@@ -48,8 +48,7 @@ fn unframed(text: &str) -> &str {
     let fenced = || {
         let marks = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
         let (_, inside) = text.split_at(lookahead::fence_len(text)?);
-        let inside =
-            inside.trim_start_matches([' ', '\r']).strip_prefix('\n')?.strip_suffix(marks)?;
+        let inside = inside.trim_start_matches([' ', '\r']).strip_circumfix('\n', marks)?;
         (!inside.contains(marks)).then(|| inside.trim_end())
     };
     let tagged = || {

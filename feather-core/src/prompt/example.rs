@@ -22,8 +22,7 @@ fn node(sample: &Sample<'_>, wording: Option<Wording>) -> Node {
         node: node(value, wording),
         comment: field
             .zip(wording)
-            .map(|((field, view), wording)| comment(field, view, wording))
-            .unwrap_or_default(),
+            .map_or_default(|((field, view), wording)| comment(field, view, wording)),
     };
     match sample {
         Sample::Leaf(json) => Node::leaf(json),

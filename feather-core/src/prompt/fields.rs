@@ -136,7 +136,7 @@ impl Outline<'_, '_> {
             (_, Some(data)) => format!("{name} ({data})"),
             (_, None) => name,
         };
-        let rules = body.map(|body| self.wording.rules(body, true)).unwrap_or_default();
+        let rules = body.map_or_default(|body| self.wording.rules(body, true));
         self.line(
             depth,
             &head,

@@ -225,9 +225,8 @@ pub const DECORATIONS: [(char, char); 8] = [
 /// `text`, and then the same with one more layer of quotes, emphasis or full stop taken off.
 pub fn undecorated(text: &str) -> impl Iterator<Item = &str> {
     let peel = |text: &&'_ str| -> Option<(usize, usize)> {
-        let inner = DECORATIONS
-            .iter()
-            .find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
+        let inner =
+            DECORATIONS.iter().find_map(|(open, close)| text.strip_circumfix(*open, *close));
         let stopless = text.strip_suffix(['.', '。']).filter(|rest| !rest.ends_with('.'));
         match inner {
             Some(inner) => Some((text.chars().next()?.len_utf8(), inner.len())),

@@ -20,7 +20,7 @@ pub fn opener(text: &str) -> Option<Within> {
 
 /// `json` without the fence around it.
 fn unfenced(json: &str) -> Option<&str> {
-    let inside = json.trim().strip_prefix("```")?.strip_suffix("```")?;
+    let inside = json.trim().strip_circumfix("```", "```")?;
     Some(inside.trim_start_matches(char::is_alphabetic))
 }
 

@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
     ) -> Step<T> {
         let is_literal = number::is_json(key.text) || matches!(key.text, "true" | "false");
         let written = self.text.get(key.at..key.at + key.text.len() + 2);
-        let json = match written.and_then(|written| written.strip_prefix('"')?.strip_suffix('"')) {
+        let json = match written.and_then(|written| written.strip_circumfix('"', '"')) {
             _ if is_literal
                 && matches!(
                     view.bare().shape.kind,

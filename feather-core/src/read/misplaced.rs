@@ -195,7 +195,7 @@ fn opened_field(text: &str, at: usize) -> Option<(&str, usize)> {
         {
             return None;
         }
-        name => Some(name).filter(|_| tag.attributes.is_empty())?,
+        name => tag.attributes.is_empty().then_some(name)?,
     };
     Some((name, tag.len))
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Reader;
 use super::object::{Progress, Sink};
 use crate::shape::{Field, Object, Shape, Slot};
-use crate::syntax::{Frame, Step, Stop, scan};
+use crate::syntax::{Frame, Step, Stop};
 
 /// What stands at the cursor.
 #[derive(Clone, Copy)]
@@ -60,7 +60,9 @@ impl Sink for Pause {
     }
 
     fn skip(&mut self, reader: &mut Reader<'_>, key: &str) -> Step {
-        *self = Self::Unknown(scan::span_in(reader.text, key).ok_or_else(|| key.to_owned()));
+        *self = Self::Unknown(
+            reader.text.substr_range(key).map(Into::into).ok_or_else(|| key.to_owned()),
+        );
         Ok(())
     }
 

@@ -62,7 +62,7 @@ impl Words for English {
         let expected = self.expected(issue.expected());
         let received = issue.received();
         let got = |before: &str, after: &str| {
-            received.map(|value| format!("{before}{value}{after}")).unwrap_or_default()
+            received.map_or_default(|value| format!("{before}{value}{after}"))
         };
         match issue.code() {
             IssueCode::Custom => {

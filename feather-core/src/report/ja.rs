@@ -60,7 +60,7 @@ impl Words for Japanese {
 
     fn issue(&self, issue: &Issue) -> String {
         let expected = self.expected(issue.expected());
-        let got = issue.received().map(|value| format!("（回答: {value}）")).unwrap_or_default();
+        let got = issue.received().map_or_default(|value| format!("（回答: {value}）"));
         match issue.code() {
             IssueCode::Custom => issue.custom_message(Locale::Ja).unwrap_or(expected) + &got,
             IssueCode::Missing => format!("値がありません。{expected}が必要です{got}"),

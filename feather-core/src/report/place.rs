@@ -17,7 +17,7 @@ impl Place {
 
     /// The place of `offset`, counted from this one so that a run of places takes one pass.
     pub(crate) fn advanced(self, text: &str, offset: usize) -> Self {
-        let offset = super::quote::boundary(text, offset);
+        let offset = text.floor_char_boundary(offset);
         let between = &text[self.offset.min(offset)..self.offset.max(offset)];
         let newlines = memchr::memchr_iter(b'\n', between.as_bytes()).count();
         let forward = offset >= self.offset;

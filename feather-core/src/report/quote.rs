@@ -76,16 +76,10 @@ fn on_one_line(raw: &str, limit: usize) -> String {
 
 /// The part of the line that `offset` is in.
 pub fn around(reply: &str, offset: usize) -> String {
-    let before = &reply[boundary(reply, offset.saturating_sub(16))..offset];
-    let after = &reply[offset..boundary(reply, offset + 32)];
+    let before = &reply[reply.floor_char_boundary(offset.saturating_sub(16))..offset];
+    let after = &reply[offset..reply.floor_char_boundary(offset + 32)];
     let before = before.rsplit('\n').next().unwrap_or_default();
     text([before, after.lines().next().unwrap_or_default()].concat().trim())
-}
-
-/// The nearest character boundary at or before `offset`.
-#[inline]
-pub fn boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 fn push_clipped(out: &mut String, chars: impl Iterator<Item = char>, limit: usize, quoted: bool) {

@@ -45,8 +45,8 @@ pub fn named_types(root: View<'_>) -> Vec<Repeated<'_>> {
 /// Whether `test` holds for `root`, or for any view inside it. Most types take no allocation.
 pub fn any_inside(root: View<'_>, test: &mut dyn FnMut(View<'_>) -> bool) -> bool {
     const FEW: usize = 32;
-    let (mut first_seen, mut later_seen) = (SmallVec::<[Identity; FEW]>::new(), HashMap::new());
-    let (mut pending, mut is_found) = (SmallVec::<[View<'_>; FEW]>::from_elem(root, 1), test(root));
+    let (mut first_seen, mut later_seen) = (SmallVec::<Identity, FEW>::new(), HashMap::new());
+    let (mut pending, mut is_found) = (SmallVec::<View<'_>, FEW>::from([root]), test(root));
     while let Some(view) = pending.pop().filter(|_| !is_found) {
         each_child(view, &mut |child, _| {
             is_found |= test(child);

@@ -217,7 +217,7 @@ impl Wording {
         let of_newtype =
             || view.layers().find_map(|layer| sample::example(&layer.scoped.rules.labels, layer));
         let example = sample::example(labels, view).or_else(of_newtype);
-        example.map(|example| self.say(Phrase::Example(&quote::json(&example)))).unwrap_or_default()
+        example.map_or_default(|example| self.say(Phrase::Example(&quote::json(&example))))
     }
 
     /// The whole request for a number, bool, choice or text.

@@ -132,7 +132,7 @@ fn with_kanji(rest: &mut Scanner<'_>) -> Option<(u32, u32, u32)> {
 
 /// The date whose day is at `at`, after the name of its month.
 fn month_first(text: &str, at: usize) -> Option<Found> {
-    let name_end = text[..at].strip_suffix([' ', '-', '/', '.']).unwrap_or(&text[..at]);
+    let name_end = text[..at].trim_suffix([' ', '-', '/', '.']);
     let start = name_end
         .strip_suffix('.')
         .unwrap_or(name_end)

@@ -236,7 +236,7 @@ fn with_scale_word(number: &Exact, text: &str, at: usize) -> Option<(Exact, usiz
     let power = |scales: &[(&str, i64)], word| {
         scales.iter().find(|(name, _)| *name == word).map(|(_, power)| *power)
     };
-    let power = power(SCALES, word.strip_suffix('s').unwrap_or(word))
+    let power = power(SCALES, word.trim_suffix('s'))
         .or_else(|| power(SHORT_SCALES, word).filter(|_| is_amount()))?;
     Some((number.clone().scaled(power), end))
 }
@@ -246,7 +246,7 @@ fn with_scale_word(number: &Exact, text: &str, at: usize) -> Option<(Exact, usiz
 fn with_kanji(first: &Exact, text: &str, mut at: usize) -> Option<(Exact, usize)> {
     const MAX_TERMS: usize = 16;
     let scale = |at: usize| {
-        let rest = text[at..].strip_prefix(' ').unwrap_or(&text[at..]);
+        let rest = text[at..].trim_prefix(' ');
         KANJI_SCALES
             .iter()
             .find_map(|(name, power)| Some((*power, text.len() - rest.strip_prefix(*name)?.len())))

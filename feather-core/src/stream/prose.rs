@@ -6,7 +6,6 @@ use super::{Context, Previewer, Progress, State};
 use crate::locate::brackets::{self, Opens};
 use crate::locate::lead::{self, Lead};
 use crate::locate::pieces::Piece;
-use crate::report::quote;
 use crate::syntax::{Within, lookahead};
 
 /// How much of what follows an opener may be needed to tell JSON from prose.
@@ -79,7 +78,7 @@ impl Previewer {
 fn opens_value(context: &Context<'_>, at: usize) -> Option<bool> {
     let (text, rest) = (context.text, &context.text[at..]);
     let first = lookahead::inside(rest);
-    let first = &first[..quote::boundary(first, LOOKAHEAD)];
+    let first = &first[..first.floor_char_boundary(LOOKAHEAD)];
     let is_object = lookahead::opener(rest) == Some(Within::Object);
     let is_told = first.contains([':', '：', '}'])
         || !is_object && first.contains(['"', '\'', ',', '、', ']']);

@@ -74,7 +74,7 @@ fn fill(buffer: &mut Buffer, bytes: &[u8], mut base: usize) -> Option<(usize, us
                 break from;
             }
             // Clears the backslash and its letter, which may be a quote or another backslash.
-            specials &= !(specials & specials.wrapping_neg()).wrapping_mul(3);
+            specials &= !specials.isolate_lowest_one().wrapping_mul(3);
         };
     }
     let partial =

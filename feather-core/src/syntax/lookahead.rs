@@ -106,7 +106,7 @@ pub fn skip_gap(text: &str) -> &str {
     const COMMENT_BYTES: usize = 1024;
     let mut rest = skip_spaces(text);
     while starts_comment(rest) && text.len() - rest.len() < COMMENT_BYTES {
-        let near = &rest[..crate::report::quote::boundary(rest, COMMENT_BYTES)];
+        let near = &rest[..rest.floor_char_boundary(COMMENT_BYTES)];
         let Some(len) = comment_len(near) else { break };
         rest = skip_spaces(&rest[len..]);
     }
@@ -147,7 +147,7 @@ pub fn starts_fence(text: &str) -> bool {
 pub fn fence_len(text: &str) -> Option<usize> {
     let marks = || text.bytes().take_while(|byte| b"`~".contains(byte)).count();
     let rest = starts_fence(text).then(|| &text[marks()..])?;
-    let named = rest.strip_prefix(' ').unwrap_or(rest);
+    let named = rest.trim_prefix(' ');
     let after = &named[named.bytes().take_while(u8::is_ascii_alphanumeric).count()..];
     let is_language = named.starts_with(char::is_alphabetic)
         && (at_line_end(skip_blanks(after)) || opener(skip_blanks(after)).is_some());
@@ -176,8 +176,7 @@ pub fn closing_fence(text: &str) -> bool {
 
 /// The end of `text`, from its last `count` words on, and no more than a line of it.
 pub fn last_words(text: &str, count: usize) -> &str {
-    let near =
-        text[crate::report::quote::boundary(text, text.len().saturating_sub(80))..].trim_end();
+    let near = text[text.floor_char_boundary(text.len().saturating_sub(80))..].trim_end();
     near.rmatch_indices(' ').nth(count - 1).map_or(near, |(at, _)| &near[at + 1..])
 }
 

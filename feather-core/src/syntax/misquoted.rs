@@ -51,7 +51,7 @@ impl<'a> Cursor<'a> {
         let is_key_line = before[text.len()..].contains('\n')
             && self.within() == Within::Object
             && lookahead::key(&rest[quote..]).is_some_and(|(key, _)| self.declares(key));
-        let end = text.strip_suffix(',').unwrap_or(text).len();
+        let end = text.trim_suffix(',').len();
         // An opener makes the key one of JSON inside the text, and a closer may stand for the quote.
         let is_whole = || {
             text.matches('{').count() == text.matches('}').count() && !text[..end].ends_with('"')

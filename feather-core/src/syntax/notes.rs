@@ -1,9 +1,7 @@
 //! What a read has to report. Each note starts with an empty path, and parents add their
 //! segment on the way out, so that a clean reply pays nothing for paths.
 
-use crate::report::{
-    Cause, Error, Issue, MAX_ISSUES, Path, Place, Repair, RepairKind, Segment, quote,
-};
+use crate::report::{Cause, Error, Issue, MAX_ISSUES, Path, Place, Repair, RepairKind, Segment};
 
 const MAX_REPAIRS: usize = 1000;
 /// Each note has a copy of the keys above it, so there is a limit to both.
@@ -140,7 +138,7 @@ impl Notes {
 
     #[cold]
     fn prefix_key(&mut self, len: usize, key: &str) {
-        self.prefix(len, &Segment::Key(key[..quote::boundary(key, MAX_KEY_BYTES)].to_owned()));
+        self.prefix(len, &Segment::Key(key[..key.floor_char_boundary(MAX_KEY_BYTES)].to_owned()));
     }
 
     /// Takes over the notes of a part that was read on its own, as if made at `at`.
@@ -198,7 +196,7 @@ impl Notes {
     /// `known` is a place near the issues, from which theirs are counted.
     pub fn into_error_from(mut self, reply: &str, known: Place) -> Error {
         if let Some((cause, at)) = self.fault() {
-            let path = self.list.pop().map(|note| note.path).unwrap_or_default();
+            let path = self.list.pop().map_or_default(|note| note.path);
             return Error::unreadable(cause, path, reply, at);
         }
         let omitted = self.issues.saturating_sub(MAX_ISSUES);

@@ -163,7 +163,7 @@ pub fn is_json(text: &str) -> bool {
 pub fn from_loose(text: &str) -> Option<String> {
     let (sign, unsigned) = match text.strip_prefix('-') {
         Some(unsigned) => ("-", unsigned),
-        None => ("", text.strip_prefix('+').unwrap_or(text)),
+        None => ("", text.trim_prefix('+')),
     };
     let digit = |c: char| c.is_ascii_digit();
     let mut groups = unsigned.split('_');

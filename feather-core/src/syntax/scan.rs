@@ -197,10 +197,3 @@ pub fn may_have_pair<const N: usize>(bytes: &[u8], pairs: &[[u8; 2]; N]) -> bool
     }
     found.to_bitmask() != 0
 }
-
-/// Where `part` stands in `whole`, if it is a slice of it.
-#[inline(always)]
-pub fn span_in(whole: &str, part: &str) -> Option<std::ops::Range<usize>> {
-    let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
-    (start <= whole.len() && part.len() <= whole.len() - start).then(|| start..start + part.len())
-}

@@ -234,9 +234,7 @@ impl<'a> Cursor<'a> {
         let next = lookahead::after(self.rest(), Punct::Close(parent)).unwrap_or_default();
         let next = lookahead::skip_gap(next);
         match lookahead::after(next, Punct::Comma).map(lookahead::skip_gap) {
-            Some(item) if lookahead::closer(item).is_some() => {
-                lookahead::closer(item) == Some(parent)
-            }
+            Some(item) if let Some(closed) = lookahead::closer(item) => closed == parent,
             Some(item) => lookahead::key(item).is_some() == (parent == Within::Object),
             None => lookahead::closer(next) == Some(parent),
         }

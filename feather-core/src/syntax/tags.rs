@@ -75,8 +75,7 @@ impl<'t> Tag<'t> {
     #[inline]
     pub fn ending(text: &'t str) -> Option<Self> {
         text.ends_with(['>', ']', '▷']).then_some(())?;
-        let near =
-            &text[crate::report::quote::boundary(text, text.len().saturating_sub(MAX_LEN))..];
+        let near = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_LEN))..];
         let start = near.rfind(['<', '[', '◁'])?;
         Self::parse(&near[start..]).filter(|tag| start + tag.len == near.len())
     }
@@ -89,7 +88,7 @@ impl<'t> Tag<'t> {
             Some('<' | '◁') => !rest.starts_with(' ') && !rest.contains(['>', '▷']),
             // One more character tells a token from a link.
             Some('[') => {
-                let inside = rest.strip_suffix(']').unwrap_or(rest);
+                let inside = rest.trim_suffix(']');
                 inside.chars().all(|c| c.is_alphabetic() || "/_ [#".contains(c))
                     && (inside.len() == rest.len() || Tag::parse(text).is_some())
             }

@@ -59,7 +59,7 @@ pub fn may_start_placeholder(text: &[u8]) -> bool {
 
 /// `<name>`, or a type where its value should be: `string`, `int or null`, `string[]`.
 pub fn is_placeholder(text: &str) -> bool {
-    if let Some(name) = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
+    if let Some(name) = text.strip_circumfix('<', '>') {
         return !name.is_empty() && !name.contains(['<', '>', '/', '=', '@']);
     }
     let words = || {
@@ -72,8 +72,7 @@ pub fn is_placeholder(text: &str) -> bool {
 /// `___`, or a field's own name in brackets: `<email>`, `{{name}}`, `[Customer Name]`.
 pub fn is_blank_to_fill(text: &str, is_own_name: impl Fn(&str) -> bool) -> bool {
     let brackets = [("<", ">"), ("{{", "}}"), ("{", "}"), ("[", "]")];
-    let inside =
-        brackets.iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let inside = brackets.iter().find_map(|(open, close)| text.strip_circumfix(open, close));
     let is_name = |name: &str| {
         name.len() < 40 && name.chars().all(|c| c.is_alphabetic() || " _-".contains(c))
     };
@@ -307,8 +306,8 @@ fn starts_with_group(text: &str) -> bool {
 
 /// `640 480` may be one number or two, and a bullet may be part of its element or not.
 fn is_unclear_element(text: &str) -> bool {
-    let near = &text[..crate::report::quote::boundary(text, 32)];
-    let unsigned = near.strip_prefix('-').unwrap_or(near);
+    let near = &text[..text.floor_char_boundary(32)];
+    let unsigned = near.trim_prefix('-');
     let after_digits = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
     let next = lookahead::skip_blanks(after_digits);
     let is_grouped = (1..=3).contains(&(unsigned.len() - after_digits.len()))

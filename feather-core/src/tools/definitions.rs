@@ -148,7 +148,7 @@ pub fn read(definitions: &Value) -> Result<Vec<Tool>, SchemaError> {
     {
         Some(schema) if *schema == json!({}) => &json!({"type": "object"}),
         Some(schema) => schema,
-        None if definitions.get("schema").is_some() => &definitions["schema"],
+        None if let Some(schema) = definitions.get("schema") => schema,
         None => &none,
     };
     let schema = crate::Schema::from_json_schema(parameters).map_err(|error| error.under(name))?;

@@ -97,10 +97,7 @@ impl<'t, T> Scan<'t, T> {
         let ((mut name, mut rest), mut id) = (split_name(text), None);
         if let Some(after) = rest.strip_prefix(':') {
             rest = split_name(after).1;
-            (id, name) = (
-                Some(&text[..text.len() - rest.len()]),
-                name.strip_prefix(NAMESPACE).unwrap_or(name),
-            );
+            (id, name) = (Some(&text[..text.len() - rest.len()]), name.trim_prefix(NAMESPACE));
         } else if let Some(after) = rest.strip_prefix(BEFORE_ID) {
             let own;
             (own, rest) = split_name(after);

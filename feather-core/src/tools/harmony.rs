@@ -43,11 +43,7 @@ impl<'t, T> Scan<'t, T> {
             {
                 let name = split_name(recipient).0;
                 let after = self
-                    .json_call(
-                        name.strip_prefix(NAMESPACE).unwrap_or(name),
-                        None,
-                        body.trim_start(),
-                    )?
+                    .json_call(name.trim_prefix(NAMESPACE), None, body.trim_start())?
                     .trim_start();
                 let ended = ENDS.iter().find_map(|end| after.strip_prefix(end));
                 let is_over = after.is_empty() || after.starts_with("<|start|>");

@@ -1,14 +1,13 @@
 //! Tells a call that is shown or spoken of from one that is made.
 
 use crate::notation::call::split_name;
-use crate::report::quote;
 use crate::syntax::tags::{Style, Tag};
 
 /// The most of a line that is looked at.
 const NEAR: usize = 400;
 
 fn line_before(before: &str) -> &str {
-    before[quote::boundary(before, before.len().saturating_sub(NEAR))..]
+    before[before.floor_char_boundary(before.len().saturating_sub(NEAR))..]
         .rsplit('\n')
         .next()
         .unwrap_or_default()
@@ -45,7 +44,7 @@ pub fn starts_at(tag: &Tag<'_>, before: &str) -> bool {
 pub fn len(tag: &Tag<'_>, before: &str, text: &str) -> usize {
     let closer =
         open_code(line_before(before)).map_or_else(|| format!("</{}>", tag.name), str::to_owned);
-    text[..quote::boundary(text, 10 * NEAR)]
+    text[..text.floor_char_boundary(10 * NEAR)]
         .find(&closer)
         .map_or(tag.len, |found| found + closer.len())
 }

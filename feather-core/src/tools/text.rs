@@ -10,7 +10,7 @@ use crate::notation::call::{self, Grammar, split_name};
 use crate::notation::span_of;
 use crate::options::{Mode, Options};
 use crate::read::survey::Members;
-use crate::report::{Cause, Error, ErrorKind, Path, quote};
+use crate::report::{Cause, Error, ErrorKind, Path};
 use crate::syntax::{Cursor, Notes, lookahead};
 
 /// A fault that ends the reading of calls. Issues are noted, and reading goes on.
@@ -291,7 +291,7 @@ impl<'t, T> Scan<'t, T> {
 
     /// Whether an object opens as a call does: with a tool's name, or with any name and arguments.
     fn is_envelope(&self, text: &'t str) -> bool {
-        let near = &text[..quote::boundary(text, 4096)];
+        let near = &text[..text.floor_char_boundary(4096)];
         let Members { members, fault, .. } =
             Cursor::new(near, 0, &self.options, false).members(None);
         let name = members

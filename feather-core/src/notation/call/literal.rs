@@ -154,7 +154,7 @@ impl<'t> Literals<'t> {
             self.rest = rest;
             return Ok(Some(text.into()));
         }
-        let quoted = start.strip_prefix('r').unwrap_or(start);
+        let quoted = start.trim_prefix('r');
         let Some(quote) =
             ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| quoted.starts_with(quote))
         else {

@@ -20,7 +20,7 @@ struct Entries<'r, 'a, 'de> {
     /// The key whose value is next.
     key: Option<Cow<'a, str>>,
     /// serde's maps keep the last of two values in silence, so repeats are looked for here.
-    hashes: SmallVec<[u64; 8]>,
+    hashes: SmallVec<u64, 8>,
     is_open: bool,
 }
 
@@ -85,7 +85,7 @@ impl Entries<'_, '_, '_> {
             step?;
         }
         self.hashes.sort_unstable();
-        if self.hashes.windows(2).any(|pair| pair[0] == pair[1]) {
+        if self.hashes.array_windows().any(|[one, next]| one == next) {
             self.next.reader.refuse_conflicts(self.frame.start, View::root(self.next.shape))?;
         }
         Ok(())

@@ -17,7 +17,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use super::any::{ANY, Scalar};
 use super::{Read, Reader};
 use crate::shape::{Kind, ScopedRules, Shape, View};
-use crate::syntax::{Step, Stop, Within, scan};
+use crate::syntax::{Step, Stop, Within};
 use error::Failed;
 pub use outline::outline;
 
@@ -96,7 +96,7 @@ fn visit_text<'de, V: Visitor<'de>>(
     text: &str,
     visitor: V,
 ) -> Result<V::Value, Failed> {
-    match scan::span_in(lent, text).and_then(|span| lent.get(span)) {
+    match lent.substr_range(text).and_then(|span| lent.get(span)) {
         Some(text) => visitor.visit_borrowed_str(text),
         None => visitor.visit_str(text),
     }

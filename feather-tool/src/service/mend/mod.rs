@@ -70,8 +70,7 @@ impl Mender {
         }
         // As the model wrote it, since reading may convert a value.
         let written = feather_core::repair(&text).map_or(text, |json| json.value);
-        let declared =
-            schema.as_ref().map(|schema| schema.to_json_schema().to_string()).unwrap_or_default();
+        let declared = schema.as_ref().map_or_default(|schema| schema.to_json_schema().to_string());
         if let Some(reason) =
             content::change(reply, &written, |key| declared.contains(&format!("\"{key}\":")))
         {

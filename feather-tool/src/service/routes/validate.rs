@@ -48,9 +48,9 @@ pub async fn validate(State(service): Shared, body: JsonBody) -> Response {
         Ok(Validation {
             valid: error.is_none(),
             success: error.is_none(),
-            errors: error.map(|error| messages(error, locale)).unwrap_or_default(),
+            errors: error.map_or_default(|error| messages(error, locale)),
             reasons: error.map(|error| Reasons::new(error, locale)),
-            citations: result.as_ref().map(outcome::citations).unwrap_or_default(),
+            citations: result.as_ref().map_or_default(outcome::citations),
             data: result.ok().map(|answer| answer.value),
         })
     });

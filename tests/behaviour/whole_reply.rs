@@ -162,6 +162,9 @@ fn an_example_is_no_answer_unless_the_word_is_about_something_else() {
         "Here is a sample:",
         "For instance:",
         "<example>",
+        "example.json:",
+        "An example for https://acme.io:",
+        "https://acme.io/の出力例:",
         "出力例:",
     ] {
         refuses::<Order>(Cause::OnlyExample, &[&format!("{lead}\n```json\n{ORDER}\n```")]);
@@ -171,6 +174,10 @@ fn an_example_is_no_answer_unless_the_word_is_about_something_else() {
         "I filled in your template:",
         "From the sample text:",
         "Sample 4:",
+        "I fetched https://shop.example.org/kettles and got:",
+        "Ordered at example.com:",
+        "Sender ann@example.io wants:",
+        "See [the page](https://acme.io/sample/4):",
         "It names fruit, for example pears, so here it is:",
     ] {
         reads!(Order: format!("{lead}\n{ORDER}") => ORDER);

@@ -118,8 +118,22 @@ pub fn sentence(before: &str) -> &str {
 #[inline(always)]
 pub fn may_speak_of_example(prose: &str) -> bool {
     const PAIRS: [[u8; 2]; EXAMPLE.ascii_len()] = EXAMPLE.rare_pairs();
-    static WORDS: AnyOf = AnyOf::new(&[EXAMPLE]);
-    scan::may_have_pair(prose.as_bytes(), &PAIRS) && WORDS.occur_in(prose)
+    #[inline(never)]
+    fn does(prose: &str) -> bool {
+        EXAMPLE.find_all(prose).any(|found| !is_in_address(prose, &found))
+    }
+    scan::may_have_pair(prose.as_bytes(), &PAIRS) && does(prose)
+}
+
+/// Whether `word` is part of a web or mail address, where it says nothing.
+fn is_in_address(text: &str, word: &Range<usize>) -> bool {
+    let bytes = text.as_bytes();
+    let is_in_url =
+        |at: &usize| bytes[*at].is_ascii_alphanumeric() || b":/@.-_?=&#".contains(&bytes[*at]);
+    let mut earlier = (0..word.start).rev().take(120).take_while(is_in_url);
+    bytes[word.start].is_ascii()
+        && (matches!(bytes[word.end..].first_chunk(), Some(b".com" | b".org" | b".net"))
+            || earlier.any(|at| matches!(bytes[at..], [b'@', ..] | [b':', b'/', b'/', ..])))
 }
 
 /// The sentence at `at`, without the Markdown that it starts with.
@@ -141,7 +155,7 @@ pub fn retraction_at(text: &str, at: usize) -> Option<usize> {
 /// "fruit, for example apples, …" speak of something else.
 pub fn marks_example(sentence: &str) -> bool {
     let is_statement = sentence.ends_with('.') && !sentence.ends_with("e.g.");
-    EXAMPLE.find_all(sentence).any(|found| {
+    EXAMPLE.find_all(sentence).filter(|found| !is_in_address(sentence, found)).any(|found| {
         let (before, after) = (&sentence[..found.start], sentence[found.end..].trim_start());
         let near = last_words(before, 3);
         let is_phrase = sentence[found].contains([' ', '.'])

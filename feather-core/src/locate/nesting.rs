@@ -168,11 +168,12 @@ impl<'t> Nesting<'t> {
 
 /// Whether the parenthesis at `at` follows a name, and starts with an argument that is no prose.
 pub fn opens_call(text: &str, at: usize) -> bool {
-    let first = lookahead::skip_spaces(&text[at + 1..]);
-    let after_name = first.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-        && (first.starts_with(['"', '\'', '{', '['])
-            || after_name.trim_start_matches(' ').starts_with(['=', ',']))
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    text[..at].ends_with(is_in_name) && {
+        let first = lookahead::skip_spaces(&text[at + 1..]);
+        first.starts_with(['"', '\'', '{', '['])
+            || first.trim_start_matches(is_in_name).trim_start_matches(' ').starts_with(['=', ','])
+    }
 }
 
 /// Whether `before` ends with `[0, 10` or `(0, 1`.

@@ -179,14 +179,15 @@ pub fn load_last(bytes: &[u8], at: usize) -> Option<(u8x16, usize)> {
     load(bytes, at).map(|block| (block, 0)).or_else(last)
 }
 
-/// Whether `bytes` may hold one of `pairs` of small letters, in any case, or is not ASCII.
+/// Whether `bytes` may hold one of `pairs` of small letters, in any case, or an unspaced script.
 #[inline(always)]
 pub fn may_have_pair<const N: usize>(bytes: &[u8], pairs: &[[u8; 2]; N]) -> bool {
     let Some(last) = bytes.len().checked_sub(17) else { return !bytes.is_empty() };
     let (mut found, mut at) = (u8x16::splat(0), 0);
     while let [Some(first), Some(second)] = [0, 1].map(|next| load(bytes, at.min(last) + next)) {
+        // Kana and all that follows them start with 0xe3 or more.
+        found |= first.saturating_sub(u8x16::splat(0xe3 - 0x80));
         let [first, second] = [first, second].map(|block| block | u8x16::splat(0x20));
-        found |= first | second;
         for [a, b] in pairs {
             found |= equal(first, *a) & equal(second, *b);
         }

@@ -58,13 +58,12 @@ impl<'t> Tag<'t> {
                 && parts(name).any(|word| is_among(&CLOSING, word));
         let tag = Self { name, attributes, style, closes, len };
         let fits = match open {
-            // Other square brackets are lists, links and asides.
+            // Other square brackets are lists and asides.
             '[' => {
                 let is_capitals = name.len() > 3 && !named.contains(char::is_lowercase);
                 (is_capitals || attributes.is_empty() && tag.names_reasoning())
                     && attributes.bytes().all(|byte| byte == b' ' || byte.is_ascii_uppercase())
                     && unquoted::keyword(name).is_none()
-                    && !text[len..].starts_with('(')
             }
             _ => attributes.is_empty() || attributes.starts_with([' ', '=', '/']),
         };
@@ -177,5 +176,6 @@ fn enclosed(text: &str) -> Option<(char, &str, char)> {
         '▷' => memchr::memmem::find(near, "▷".as_bytes())?,
         _ => near.iter().position(|byte| b"<>[]{\n".contains(byte))?,
     };
-    rest[end..].starts_with(close).then(|| (open, &rest[..end], close))
+    let is_link = rest[end..].starts_with("](");
+    (rest[end..].starts_with(close) && !is_link).then(|| (open, &rest[..end], close))
 }

@@ -19,13 +19,15 @@ struct Starts {
     /// For each first letter of a spaced word, one bit for each second letter, or bit 0 for any
     /// other byte.
     letters: [u32; 32],
+    /// The same for its second and third letter.
+    later_letters: [u32; 32],
     /// The same for the second and the third byte of an unspaced word.
     wide: [u64; 64],
 }
 
 impl Starts {
-    const fn of(lists: &[&Words]) -> Self {
-        let (mut starts, mut lists) = (Self { letters: [0; 32], wide: [0; 64] }, lists);
+    const fn of(mut lists: &[&Words]) -> Self {
+        let mut starts = Self { letters: [0; 32], later_letters: [0; 32], wide: [0; 64] };
         while let [list, other_lists @ ..] = lists {
             starts = starts.with(list.spaced, list.unspaced);
             lists = other_lists;
@@ -36,7 +38,8 @@ impl Starts {
     const fn with(mut self, mut spaced: &[&str], mut unspaced: &[&str]) -> Self {
         while let [word, others @ ..] = spaced {
             let word = word.as_bytes();
-            self.letters[letter(word[0])] |= 1 << if word.len() > 1 { letter(word[1]) } else { 0 };
+            self.letters[letter_at(word, 0)] |= 1 << letter_at(word, 1);
+            self.later_letters[letter_at(word, 1)] |= 1 << letter_at(word, 2);
             spaced = others;
         }
         while let [word, others @ ..] = unspaced {
@@ -49,10 +52,11 @@ impl Starts {
     #[inline(always)]
     fn admit(&self, text: &[u8]) -> bool {
         match *text {
-            [first @ ..0x80, second, ..] => {
-                self.letters[usize::from(first) % 32] >> letter(second) & 1 == 1
+            [first @ ..0x80, ..] => {
+                let second = letter_at(text, 1);
+                self.letters[usize::from(first) % 32] >> second & 1 == 1
+                    && (second == 0 || self.later_letters[second] >> letter_at(text, 2) & 1 == 1)
             }
-            [first @ ..0x80] => self.letters[usize::from(first) % 32] & 1 == 1,
             [_, second, third, ..] => self.wide[usize::from(second) % 64] >> (third % 64) & 1 == 1,
             _ => false,
         }
@@ -89,8 +93,10 @@ impl AnyOf {
     }
 }
 
-const fn letter(byte: u8) -> usize {
-    if byte.is_ascii_alphabetic() { byte as usize % 32 } else { 0 }
+/// The place in the alphabet of the letter at `at`, or 0 if none is there.
+#[inline(always)]
+const fn letter_at(text: &[u8], at: usize) -> usize {
+    if at < text.len() && text[at].is_ascii_alphabetic() { text[at] as usize % 32 } else { 0 }
 }
 
 impl Words {
@@ -114,10 +120,9 @@ impl Words {
 
     #[inline(never)]
     fn after_longest<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let (first, second) =
-            (*text.as_bytes().first()?, text.as_bytes().get(1).copied().unwrap_or(0));
+        let first = *text.as_bytes().first()?;
         let longest = if first.is_ascii() {
-            let starts_alike = |word: &&&str| matches!(word.as_bytes(), [own, rest @ ..] if *own == first | 0x20 && rest.first().is_none_or(|own| letter(*own) == letter(second)));
+            let starts_alike = |word: &&&str| word.as_bytes().first() == Some(&(first | 0x20));
             self.spaced.iter().filter(starts_alike).filter_map(|word| spelt_len(text, word)).max()
         } else {
             self.unspaced

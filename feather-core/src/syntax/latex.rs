@@ -5,13 +5,18 @@ use std::ops::Range;
 use super::scan;
 
 /// Commands that begin like one of JSON's escapes.
-const COMMANDS: &str = "nabla natural ncong ne nearrow neg neq newline newcommand nexists ngeq ngtr \
-    ni nleftarrow nleq nless nmid noindent nolimits nonumber not notin nparallel nrightarrow nsim \
-    nsubseteq nsupseteq nu nwarrow rVert rangle rbrace rbrack rceil rfloor rho right rightarrow \
-    rightharpoonup rightleftharpoons rm rtimes rvert tag tan tanh tau tbinom text textbf textcolor \
-    textit textnormal textrm textsf textstyle texttt tfrac therefore theta tilde times to top \
-    triangle triangleleft triangleq triangleright underbrace underline underset uparrow uplus \
-    upsilon usepackage";
+#[rustfmt::skip]
+const COMMANDS: &[&str] = &[
+    "nabla", "natural", "ncong", "ne", "nearrow", "neg", "neq", "newline", "newcommand", "nexists",
+    "ngeq", "ngtr", "ni", "nleftarrow", "nleq", "nless", "nmid", "noindent", "nolimits", "nonumber",
+    "not", "notin", "nparallel", "nrightarrow", "nsim", "nsubseteq", "nsupseteq", "nu", "nwarrow",
+    "rVert", "rangle", "rbrace", "rbrack", "rceil", "rfloor", "rho", "right", "rightarrow",
+    "rightharpoonup", "rightleftharpoons", "rm", "rtimes", "rvert", "tag", "tan", "tanh", "tau",
+    "tbinom", "text", "textbf", "textcolor", "textit", "textnormal", "textrm", "textsf",
+    "textstyle", "texttt", "tfrac", "therefore", "theta", "tilde", "times", "to", "top", "triangle",
+    "triangleleft", "triangleq", "triangleright", "underbrace", "underline", "underset", "uparrow",
+    "uplus", "upsilon", "usepackage",
+];
 
 /// Commands whose other letters no real tab or line feed is followed by.
 const UNMISTAKABLE: [&str; 8] =
@@ -20,7 +25,7 @@ const UNMISTAKABLE: [&str; 8] =
 /// Whether the text after a backslash is a known command.
 pub fn is_command(word: &[u8]) -> bool {
     let len = word.iter().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
-    COMMANDS.split(' ').any(|command| command.as_bytes() == &word[..len])
+    len > 1 && COMMANDS.iter().any(|command| command.as_bytes() == &word[..len])
 }
 
 /// The same outside a formula, where `\ne = 1` is a new line of code.
@@ -44,7 +49,8 @@ pub fn may_hold_formula(text: &str) -> bool {
     memchr::memchr2(b'$', b'\\', text.as_bytes()).is_some_and(|at| {
         let rest = &text.as_bytes()[at..];
         memchr::memchr(b'$', rest).is_some()
-            || ["\\(", "\\["].iter().any(|mark| text[at..].contains(mark))
+            || memchr::memchr_iter(b'\\', rest)
+                .any(|at| matches!(rest.get(at + 1), Some(b'(' | b'[')))
     })
 }
 

@@ -113,7 +113,9 @@ impl Answer {
     }
 
     fn json<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        Ok(PyBytes::new(py, &serde_json::to_vec(&self.value).map_err(value_error)?))
+        let mut json = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut json, &self.value).map_err(value_error)?;
+        Ok(PyBytes::new(py, &json))
     }
 
     /// The repairs, how many more there were, the span, and each citation's path and spans.

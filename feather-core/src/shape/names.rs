@@ -179,7 +179,16 @@ fn may_fold_equal(a: &str, b: &str) -> bool {
         _ => false,
     };
     let (a, b) = (a.as_bytes(), b.as_bytes());
-    !differ(a.first(), b.first()) && !differ(a.last(), b.last())
+    !differ(a.first(), b.first()) && !differ(a.last(), b.last()) && may_have_same_letters(a, b)
+}
+
+/// Folding keeps every ASCII letter and digit.
+#[inline(never)]
+fn may_have_same_letters(a: &[u8], b: &[u8]) -> bool {
+    fn letters(name: &[u8]) -> impl Iterator<Item = u8> {
+        name.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(|byte| byte | 0x20)
+    }
+    letters(a).eq(letters(b)) || !a.is_ascii() || !b.is_ascii()
 }
 
 /// Whether two names are equal with case, spaces, `_` and `-` ignored.

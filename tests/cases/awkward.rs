@@ -24,7 +24,7 @@ pub enum Tree {
 }
 
 /// A start, a piece that is repeated, and an end. `#` in the piece counts up.
-pub const REPLIES: [(&str, [&str; 3]); 58] = [
+pub const REPLIES: [(&str, [&str; 3]); 61] = [
     ("open braces", ["", "{", ""]),
     ("open brackets in prose", ["", "see [ ", ""]),
     ("unclosed objects", ["", "{\"a\": 1 ", ""]),
@@ -36,6 +36,9 @@ pub const REPLIES: [(&str, [&str; 3]); 58] = [
     ("comment openers", ["", "{/* ", ""]),
     ("comments", ["{\"name\": \"a\",", "// x\n", "}"]),
     ("spaces", ["{\"name\": \"a\"", " ", "}"]),
+    ("one word", ["", "a", ""]),
+    ("bars", ["", "a|", ""]),
+    ("pairs on a line", ["", "a: ", ""]),
     ("fences", ["", "```json\n", ""]),
     ("lists closed by fences", ["", "[\"a\"\r```\r", ""]),
     ("full-width lists", ["", "［\"a\"｝\n", ""]),

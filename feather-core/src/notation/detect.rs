@@ -65,13 +65,18 @@ impl Block<'_> {
     }
 }
 
+/// As much of `text` as one part of a line may look at.
+fn near(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_LINE)]
+}
+
 /// The first block in `text` that may hold the target. `text` starts a line or follows a block.
 pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
     let mut fence = None;
     while !text.is_empty() {
-        let near = &text[..text.floor_char_boundary(MAX_LINE)];
-        let line = near.split('\n').next().unwrap_or(near);
-        let below = &text[line.len() + usize::from(line.len() < near.len())..];
+        let part = near(text);
+        let line = part.split('\n').next().unwrap_or(part);
+        let below = &text[line.len() + usize::from(line.len() < part.len())..];
         let start = line.trim_start_matches(lookahead::is_space);
         let rest = &text[line.len() - start.len()..];
         let block = |notation, text| Block { notation, text, is_fenced: false, lacks_fence: false };
@@ -110,7 +115,7 @@ pub fn next<'t>(mut text: &'t str, view: View<'_>) -> Option<Block<'t>> {
                 });
             }
             text = after.unwrap_or_default();
-        } else if start.contains('|') && is_table_rule(lookahead::first_line(below)) {
+        } else if start.contains('|') && is_table_rule(lookahead::first_line(near(below))) {
             let len = rest
                 .split_inclusive('\n')
                 .take_while(|line| line.contains('|'))
@@ -290,7 +295,9 @@ fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)
         _ => None,
     });
     [(0, true)].into_iter().chain(assigned).chain(marks).find_map(|(at, starts_value)| {
-        let here = lookahead::skip_blanks(&rest[at..]);
+        let ahead = near(&rest[at..]);
+        let here = lookahead::skip_blanks(ahead);
+        let at_markup = at + ahead.len() - here.len();
         let notation = match (call::grammar_at(here), Tag::parse(here)) {
             (Some(Grammar::Python), _) => {
                 let key = call::first_keyword(here).filter(|_| starts_value)?;
@@ -303,10 +310,12 @@ fn markup_in(line: &str, rest: &str, view: View<'_>) -> Option<(Notation, usize)
             (_, Some(tag)) if tag.style == Style::Section => (view.declares(tag.name)
                 || view.list_element().is_some() && tag.name != "completed")
                 .then_some(Notation::Sections)?,
-            (_, Some(_)) if starts_value && opens_fields(here, view) => Notation::Elements,
+            (_, Some(_)) if starts_value && opens_fields(&rest[at_markup..], view) => {
+                Notation::Elements
+            }
             _ => return None,
         };
-        Some((notation, rest.len() - here.len()))
+        Some((notation, at_markup))
     })
 }
 

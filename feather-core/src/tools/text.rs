@@ -23,8 +23,9 @@ pub(super) struct Scan<'t, T> {
     pub options: Options,
     pub calls: Vec<Call<T>>,
     text: String,
-    /// Faults that turned out to be in prose or reasoning. Each took a pass over the reply to place.
-    dropped_faults: usize,
+    /// The bytes passed over for what turned out to be prose or reasoning. Placing a fault takes a
+    /// pass over the whole reply.
+    work: usize,
     pub notes: Notes,
     pub is_invalid: bool,
 }
@@ -44,7 +45,7 @@ pub fn extract<T>(tools: &Toolset<T>, reply: &str, options: &Options) -> Result<
         text,
         notes,
         is_invalid: false,
-        dropped_faults: 0,
+        work: 0,
     };
     locate::refuse_if_too_long(reply, options)?;
     if options.hit_token_limit {
@@ -89,7 +90,7 @@ impl<'t, T> Scan<'t, T> {
         let (mut said, mut fence, mut fault) = (0, None, None);
         let mut starts_line = true;
         loop {
-            if self.dropped_faults.saturating_mul(reply.len()) > Cursor::work_limit(reply) {
+            if self.work > Cursor::work_limit(reply) {
                 return Err(self.fault(Cause::TooTangled, &reply[lexer.pos()..]));
             }
             let rest = lookahead::skip_spaces(&reply[lexer.pos()..]);
@@ -111,7 +112,7 @@ impl<'t, T> Scan<'t, T> {
                     Piece::ReasoningEnd => {
                         (self.calls, self.text, self.notes, self.is_invalid) =
                             (Vec::new(), String::new(), Notes::new(true), false);
-                        self.dropped_faults += usize::from(fault.is_some());
+                        self.work += usize::from(fault.is_some()) * reply.len();
                         (said, fence, fault) = (span.end, None, None);
                         continue;
                     }
@@ -280,7 +281,7 @@ impl<'t, T> Scan<'t, T> {
             }
             Err(error) if error.kind() == ErrorKind::Truncated => Some(Err(error)),
             dropped => {
-                self.dropped_faults += usize::from(dropped.is_err());
+                self.work += usize::from(dropped.is_err()) * self.reply.len();
                 self.calls.truncate(before.0);
                 self.notes.truncate(before.1);
                 self.is_invalid = before.2;
@@ -290,10 +291,11 @@ impl<'t, T> Scan<'t, T> {
     }
 
     /// Whether an object opens as a call does: with a tool's name, or with any name and arguments.
-    fn is_envelope(&self, text: &'t str) -> bool {
+    fn is_envelope(&mut self, text: &'t str) -> bool {
         let near = &text[..text.floor_char_boundary(4096)];
-        let Members { members, fault, .. } =
+        let Members { members, fault, end } =
             Cursor::new(near, 0, &self.options, false).members(None);
+        self.work += if matches!(fault, Some((Cause::CutOff, _))) { near.len() } else { end };
         let name = members
             .iter()
             .find(|member| member.key == "name")

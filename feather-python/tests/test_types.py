@@ -19,7 +19,14 @@ from feather_llm import (
     Toolset,
     extract,
 )
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, field_validator
+from pydantic import (
+    AliasChoices,
+    AliasPath,
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_validator,
+)
 
 
 class Order(BaseModel):

@@ -120,9 +120,14 @@ pub fn may_speak_of_example(prose: &str) -> bool {
     const PAIRS: [[u8; 2]; EXAMPLE.ascii_len()] = EXAMPLE.rare_pairs();
     #[inline(never)]
     fn does(prose: &str) -> bool {
-        EXAMPLE.find_all(prose).any(|found| !is_in_address(prose, &found))
+        example_words(prose).next().is_some()
     }
     scan::may_have_pair(prose.as_bytes(), &PAIRS) && does(prose)
+}
+
+/// Where each word for an example stands in `text`.
+fn example_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    EXAMPLE.find_all(text).filter(|found| !is_in_address(text, found))
 }
 
 /// Whether `word` is part of a web or mail address, where it says nothing.
@@ -155,7 +160,7 @@ pub fn retraction_at(text: &str, at: usize) -> Option<usize> {
 /// "fruit, for example apples, …" speak of something else.
 pub fn marks_example(sentence: &str) -> bool {
     let is_statement = sentence.ends_with('.') && !sentence.ends_with("e.g.");
-    EXAMPLE.find_all(sentence).filter(|found| !is_in_address(sentence, found)).any(|found| {
+    example_words(sentence).any(|found| {
         let (before, after) = (&sentence[..found.start], sentence[found.end..].trim_start());
         let near = last_words(before, 3);
         let is_phrase = sentence[found].contains([' ', '.'])

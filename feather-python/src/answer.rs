@@ -113,6 +113,7 @@ impl Answer {
     }
 
     fn json<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        // Most answers fit. `to_vec` starts small, and grows several times.
         let mut json = Vec::with_capacity(1024);
         serde_json::to_writer(&mut json, &self.value).map_err(value_error)?;
         Ok(PyBytes::new(py, &json))

@@ -96,6 +96,7 @@ fn visit_text<'de, V: Visitor<'de>>(
     text: &str,
     visitor: V,
 ) -> Result<V::Value, Failed> {
+    // `str::substr_range` does the same, but is not inlined.
     match lent.as_bytes().subslice_range(text.as_bytes()).and_then(|span| lent.get(span)) {
         Some(text) => visitor.visit_borrowed_str(text),
         None => visitor.visit_str(text),
